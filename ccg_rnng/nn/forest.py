@@ -8,8 +8,9 @@ import torch
 from torch import Tensor, nn
 
 from ccg_rnng.arrays import Ints
-from ccg_rnng.nn.cells import Run, carry_of, dropout, lstm_cell
+from ccg_rnng.nn.cells import Carry, dropout, lstm_cell
 from ccg_rnng.nn.hardware import beside, rows_of
+from ccg_rnng.nn.run import Run, Steps
 
 
 @dataclass(frozen=True)
@@ -19,9 +20,7 @@ class ForestPlan:
     order: Ints
     place: Ints
     """Where each state stands in `order`."""
-    parent_carries: Ints
-    sizes: list[int]
-    continued: list[int]
+    steps: Steps
 
     @staticmethod
     def of(parents: Ints, depths: Ints) -> "ForestPlan":
@@ -30,10 +29,11 @@ class ForestPlan:
         has_child[parents[parents >= 0]] = True
         order = np.lexsort((~has_child, depths))
         place = np.argsort(order)
-        carries = np.append(np.cumsum(has_child[order])[place], 0)  # carry 0 is the empty state
+        cells = np.append(place + 1, 0)  # cell 0 is the empty state
         sizes = np.bincount(depths)
         continued = np.bincount(depths[has_child], minlength=len(sizes))
-        return ForestPlan(order, place, carries[parents[order]], sizes.tolist(), continued.tolist())
+        steps = Steps(cells[parents[order]], sizes.tolist(), continued.tolist())
+        return ForestPlan(order, place, steps)
 
 
 class ForestLSTM(nn.Module):
@@ -44,24 +44,23 @@ class ForestLSTM(nn.Module):
 
     def forward(self, table: Tensor, rows: Ints, plan: ForestPlan, rate: float) -> Tensor:
         """The top layer's output for each state, in the plan's order, given its row of `table`."""
-        parents = beside(table, plan.parent_carries)
         inputs = self._project_first(table, rows[plan.order])
         for layer, weight in enumerate(self.recurrent, 1):
-            outputs: Tensor = _Levels.apply(inputs, weight.to(inputs.dtype), parents, plan)
+            outputs: Tensor = _Levels.apply(inputs, weight.to(inputs.dtype), plan.steps)
             if layer < len(self.inputs):
                 inputs = self.inputs[layer](dropout(outputs, rate))
         return outputs
 
     def advance(self, table: Tensor, rows: Ints, earlier: Tensor, parents: Ints) -> Tensor:
         """One step for search. States are [states, layers, output and memory, size]."""
-        inputs = self._project_first(table, rows)
-        states = earlier.new_empty((len(rows), *earlier.shape[1:]))
-        for layer, weight in enumerate(self.recurrent):
-            if layer:
-                inputs = self.inputs[layer](states[:, layer - 1, 0])
-            carries = carry_of(earlier[:, layer, :1], earlier[:, layer, 1:], weight)
-            cell = lstm_cell(inputs[:, None], rows_of(carries, parents))
-            states[:, layer, :1], states[:, layer, 1:] = cell.output, cell.memory
+        gates, chosen = self._project_first(table, rows), beside(earlier, parents)
+        states = earlier.index_select(0, chosen)
+        for layer, weight in enumerate(self.recurrent, 1):
+            gates += (earlier[:, layer - 1, 0] @ weight[0]).index_select(0, chosen)
+            output, memory = states[:, layer - 1].unbind(1)
+            output.copy_(lstm_cell(gates, memory)[0])
+            if layer < len(self.inputs):
+                gates = self.inputs[layer](output)
         return states
 
     def _project_first(self, table: Tensor, rows: Ints) -> Tensor:
@@ -82,18 +81,18 @@ def recurrent_weight(size: int, directions: int) -> nn.Parameter:
 
 
 class _Levels(torch.autograd.Function):
+    """Its inputs are used up: they become the gates, and then their own gradient."""
+
     @staticmethod
-    def forward(
-        ctx: Any, inputs: Tensor, weight: Tensor, parents: Tensor, plan: ForestPlan
-    ) -> Tensor:
-        empty = inputs.new_zeros((1, 1, 5 * weight.shape[1]))
-        ctx.run, ctx.sizes = Run(weight, empty, 1 + sum(plan.continued)), plan.sizes
-        levels = inputs[:, None].split(plan.sizes), parents.split(plan.sizes), plan.continued
-        return torch.cat([ctx.run.step(*level) for level in zip(*levels, strict=True)]).squeeze(1)
+    def forward(ctx: Any, inputs: Tensor, weight: Tensor, steps: Steps) -> Tensor:
+        empty = Carry(*(inputs.new_zeros((1, 1, size)) for size in weight.shape[:0:-1]))
+        ctx.gates, ctx.sizes = inputs.detach(), steps.sizes
+        ctx.run = Run(ctx.gates[:, None], weight, empty, steps)
+        return torch.cat([ctx.run.step() for _ in steps.sizes]).squeeze(1)
 
     @staticmethod
     def backward(ctx: Any, d_outputs: Tensor) -> tuple[Tensor | None, ...]:
         ctx.run.turn_back()
-        levels = d_outputs.clone()[:, None].split(ctx.sizes)
-        d_inputs = [ctx.run.step_back(level) for level in reversed(levels)]
-        return torch.cat(d_inputs[::-1]).squeeze(1), ctx.run.gradients()[0], None, None
+        for level in reversed(d_outputs.clone()[:, None].split(ctx.sizes)):
+            ctx.run.step_back(level)
+        return ctx.gates, ctx.run.gradients()[0], None

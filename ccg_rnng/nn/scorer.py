@@ -8,6 +8,7 @@ from torch import Tensor
 
 from ccg_rnng.arrays import Flags, Floats, Ints
 from ccg_rnng.constraints.automaton import Automaton
+from ccg_rnng.nn.cells import Carry
 from ccg_rnng.nn.composition import CompositionPlan
 from ccg_rnng.nn.executor import illegal_actions
 from ccg_rnng.nn.forest import ForestLSTM
@@ -22,7 +23,7 @@ class LabelTables(NamedTuple):
 
     inputs: Tensor
     outputs: Tensor
-    carries: Tensor
+    carries: Carry
 
     @staticmethod
     def of(network: Network) -> "LabelTables":
@@ -104,7 +105,7 @@ class NetworkScorer:
             children = np.unique(items.children(phrases).values)
             plan = CompositionPlan.of(items, phrases, np.zeros_like(phrases), children)
             given = self._vectors[self._first_item + children]
-            carries = rows_of(self._tables.carries, plan.labels)
+            carries = Carry(*(rows_of(part, plan.labels) for part in self._tables.carries))
             vectors = self._network.composition(given, carries, plan, 0.0)
             self._vectors[self._first_item + plan.phrases] = vectors[len(children) :]
 
