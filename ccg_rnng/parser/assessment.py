@@ -1,12 +1,15 @@
 """An evaluation with the figures that only the model itself can give."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from math import exp, inf
 from typing import Any
+
+from tqdm import tqdm
 
 from ccg_rnng.evaluation import ActionCounts, Report, evaluate
 from ccg_rnng.nn.model import Model
 from ccg_rnng.parser.gold import Scored, gold_history_pairs, score_trees
+from ccg_rnng.parser.parsing import Parsing
 from ccg_rnng.parser.results import Parse
 from ccg_rnng.tree import Tree
 
@@ -14,9 +17,8 @@ from ccg_rnng.tree import Tree
 _ROUNDING = 1e-3
 
 
-def assess(
-    model: Model, gold: Sequence[Any], parses: Sequence[Parse], gold_history: bool
-) -> Report:
+def assess(model: Model, gold: Sequence[Any], parsing: Parsing, gold_history: bool) -> Report:
+    parses = _with_progress(parsing.stream(sentence.words for sentence in gold), len(gold))
     grammar = model.grammar
     report = evaluate(
         gold,
@@ -26,7 +28,8 @@ def assess(
         category_counts=model.category_counts,
     )
     if model.settings.generative:
-        _add_perplexities(report, model, parses)
+        total = sum(_with_progress(parsing.sentence_log_probs(parses), len(gold)))
+        _add_perplexities(report, model, parses, total)
     if all(isinstance(sentence, Tree) for sentence in gold):
         _compare_with_gold(report, model, parses, list(score_trees(model, gold)))
         if gold_history:
@@ -36,9 +39,12 @@ def assess(
     return report
 
 
-def _add_perplexities(report: Report, model: Model, parses: Sequence[Parse]) -> None:
+def _with_progress(results: Iterable[Any], count: int) -> list[Any]:
+    return list(tqdm(results, total=count, unit="sent", leave=False, disable=None))
+
+
+def _add_perplexities(report: Report, model: Model, parses: Sequence[Parse], total: float) -> None:
     words = [word for parse in parses for word in parse.tree.words]
-    total = sum(parse.sentence_log_prob for parse in parses)
     report.figures["word_perplexity"] = _perplexity(total, len(words))
     given_best = sum(parse.word_log_prob for parse in parses)
     pieces = len(model.vocabulary.split(words).values)

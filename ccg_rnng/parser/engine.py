@@ -1,6 +1,7 @@
 """A model set up for search."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
 from math import inf, log
 
 import torch
@@ -41,10 +42,19 @@ class Engine:
         if margin is not None and not margin >= 0:
             raise CcgRnngError("the margin cannot be negative")
         if margin is None:
-            margin = settings.margin and settings.margin + max(log(beam / settings.beam), 0)
+            margin = settings.margin and settings.margin + self._widening(beam)
         return Widths(
             beam, word_beam, margin or inf, settings.fast_track, settings.max_actions or inf
         )
+
+    def merging(self, widths: Widths) -> Widths:
+        """For finding only the best parse. A wider beam than the model's spares close rivals."""
+        if widths.margin == inf:
+            return widths
+        return replace(widths, rival_margin=self._widening(widths.beam))
+
+    def _widening(self, beam: int) -> float:
+        return max(log(beam / self.model.settings.beam), 0)
 
     def automata(self, consistent: bool, root: int | None = None) -> list[Automaton]:
         """The model's own, then the one that prunes if that is stricter."""

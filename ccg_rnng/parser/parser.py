@@ -111,8 +111,6 @@ class Parser:
         self, gold: Iterable[Any], *, gold_history: bool = False, **options: Any
     ) -> Report:
         """Parse the gold sentences, with the options of `parse_all`, and score the result."""
-        from tqdm import tqdm
-
         from ccg_rnng.parser.assessment import assess
 
         gold, grammar = list(gold), self.settings.grammar
@@ -123,9 +121,7 @@ class Parser:
                 )
                 raise CcgRnngError(cause, getattr(tree, "notes", {}).get("file"))
         parsing = Parsing(self._engine, **options)
-        found = parsing.stream(tree.words for tree in gold)
-        parses = list(tqdm(found, total=len(gold), unit="sent", leave=False, disable=None))
-        report = assess(self.model, gold, parses, gold_history)
+        report = assess(self.model, gold, parsing, gold_history)
         report.settings |= {"beam": parsing.widths.beam, "word_beam": parsing.widths.word_beam}
         return report
 

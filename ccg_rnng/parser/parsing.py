@@ -1,6 +1,6 @@
 """From one request's options to each sentence's best parses."""
 
-from collections.abc import Collection, Hashable, Iterable, Iterator, Mapping
+from collections.abc import Collection, Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import islice
 from math import inf
@@ -63,12 +63,25 @@ class Parsing:
             wanted = min(nbest * (_PARSES_TO_A_MEANING if distinct else 1), MAX_BEAM)
             wide = max(self.widths.beam, wanted), max(self.widths.word_beam, wanted)
             self.widths = engine.widths(*wide, margin or inf)
+        elif not self._filters:
+            self.widths = engine.merging(self.widths)
 
     def stream(self, sentences: Iterable[Words]) -> Iterator[Parse]:
+        return self._stream(sentences, self.widths)
+
+    def sentence_log_probs(self, parses: Sequence[Parse]) -> Iterator[float]:
+        """Over all trees that a beam finds. Merging loses some, so it takes a search without."""
+        found: Iterable[Parse] = parses
+        if self.widths.rival_margin < inf:
+            widths = replace(self.widths, rival_margin=inf)
+            found = self._stream((parse.tree.words for parse in parses), widths)
+        return (parse.sentence_log_prob for parse in found)
+
+    def _stream(self, sentences: Iterable[Words], widths: Widths) -> Iterator[Parse]:
         return self._engine.stream(
             sentences,
-            self.widths,
-            lambda batch: self._search(batch, self.widths),
+            widths,
+            lambda batch: self._search(batch, widths),
             lambda words: failed(self._model, words, "too-long"),
         )
 

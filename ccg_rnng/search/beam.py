@@ -22,6 +22,7 @@ from ccg_rnng.search.hypotheses import (
     joined,
     ranked,
 )
+from ccg_rnng.search.rivals import Rivals
 from ccg_rnng.search.scorer import Scorer
 from ccg_rnng.search.stacks import Stacks
 
@@ -41,6 +42,8 @@ class Widths:
     """If set, only this share of the beam may take the word without a place in the beam."""
     max_actions: float = inf
     """After this many actions without a word, a sentence moves on if any hypothesis can."""
+    rival_margin: float = inf
+    """A hypothesis is dropped when it falls this far behind one with the same phrases."""
 
 
 class BeamSearch:
@@ -73,6 +76,8 @@ class BeamSearch:
         self._mass = np.zeros(len(lengths))  # the log-probability of the last word beam
         self._waited, self._arrived = np.zeros((2, len(lengths)), np.int64)
         self._sweep_at = _FEWEST_NODES_TO_SWEEP
+        merges = widths.rival_margin < inf
+        self._rivals = Rivals(self.stacks, widths.rival_margin) if merges else None
 
     def run(self) -> "BeamSearch":
         active = self._begin(np.arange(len(self._slots)))
@@ -93,6 +98,8 @@ class BeamSearch:
         begun["sentence"], begun["trail"] = sentences, NO_TRAIL
         begun["node"] = self.stacks.empty(self._slots[sentences])
         begun["score"] = self._mass[sentences]
+        if self._rivals:
+            self._rivals.begin(begun["node"])
         return begun
 
     def _expand(self, active: Hypotheses) -> Hypotheses:
@@ -118,6 +125,12 @@ class BeamSearch:
             enough |= self._arrived >= widths.beam
         floor = np.where(enough, inf, self._floor())
         others = others[others["score"] > floor[others["sentence"]]]
+        if self._rivals:
+            beaten = self._rivals.beaten(others)
+            # The winner may have been pruned since, and a sentence must keep some way to go on.
+            safe = self._arrived > 0
+            safe[others["sentence"][~beaten]] = True
+            others = others[~(beaten & safe[others["sentence"]])]
         going: Hypotheses = others[best_of(others, widths.beam)]
         return going
 
@@ -196,6 +209,8 @@ class BeamSearch:
         due, self._pool = self._pool[is_due], self._pool[~is_due]
         self._bar[resting], self._waited[resting], self._arrived[resting] = -inf, 0, 0
         self._best_word[resting] = -inf
+        if self._rivals:
+            self._rivals.forget(resting)
         resting[due["sentence"]] = False
         if self._lookahead is not None:
             self._record(due)
@@ -205,8 +220,10 @@ class BeamSearch:
 
         stacks, active = self.stacks, joined(going, due)
         words = self._scorer.word_items[stacks.slot[active["node"]]]
-        active["node"] = stacks.apply(active["node"], active["action"], words)
-        active["trail"] = self.trails.extend(active, stacks.item[active["node"]])
+        nodes = stacks.apply(active["node"], active["action"], words)
+        if self._rivals:
+            self._rivals.follow(active, nodes)
+        active["node"], active["trail"] = nodes, self.trails.extend(active, stacks.item[nodes])
         if self._lookahead is not None:
             stuck = np.flatnonzero(resting & (self._slots < self._ends))
             self.restarts += self._slots[stuck].tolist()

@@ -3,6 +3,7 @@ import subprocess
 import sys
 from copy import deepcopy
 from dataclasses import replace
+from math import exp
 
 import pytest
 import torch
@@ -173,6 +174,15 @@ def test_evaluating_a_model_equals_evaluating_its_output(cli, trained, tmp_path,
     assert report["bracket_f1"] == by_file["bracket_f1"] > 20
     assert 50 < report["gold_history_action_micro_f1"] < 100
     assert report["search_errors"] + report["model_errors"] + report["underivable_gold"] <= 100
+
+
+def test_perplexity_counts_the_trees_that_merging_drops(trained):
+    parser, gold = Parser.load(trained()), sample("ccg", "dev")[:6]
+    merged = sum(parse.sentence_log_prob for parse in parser.parse_all(SENTENCES))
+    whole = sum(p.sentence_log_prob for p in parser.parse_all(SENTENCES, consistency="filter"))
+    assert whole > merged + 0.1
+    perplexity = exp(-whole / sum(map(len, SENTENCES)))
+    assert parser.evaluate(gold)["word_perplexity"] == pytest.approx(perplexity, rel=1e-4)
 
 
 def test_a_closed_pipe_ends_the_command_quietly(trained):

@@ -9,7 +9,7 @@ import pytest
 from hypothesis import assume, given
 from hypothesis import strategies as st
 
-from ccg_rnng.constraints.action_set import FINISH_ID, SHIFT_ID
+from ccg_rnng.constraints.action_set import FINISH_ID, FIRST_NT, REDUCE_ID, SHIFT_ID
 from ccg_rnng.search import beam
 from ccg_rnng.search.beam import BeamSearch, Widths
 from ccg_rnng.search.guide import Given
@@ -49,16 +49,22 @@ class Table:
         return np.array([looked_up(self.histories[node], [True])[1] for node in nodes])
 
 
-def enumerated(grammar, length):
+def prefix_scores(grammar, length):
     sequences, automaton = all_sequences(grammar, length), grammar.automaton(is_table(grammar))
     assume(0 < len(sequences) < 300)
     traces = trace(sequences, automaton, np.zeros(len(sequences), int), np.zeros(9, int))
-    masks, scores = iter(automaton.masks[traces.masks]), dict.fromkeys(sequences, 0.0)
+    masks, scores = iter(automaton.masks[traces.masks]), {(): 0.0}
     for sequence in sequences:
         for i, action in enumerate(sequence):
             actions, word = looked_up((FINISH_ID, *sequence[:i]), next(masks))
-            scores[sequence] += actions[action] + word * (action == SHIFT_ID)
+            step = actions[action] + word * (action == SHIFT_ID)
+            scores[sequence[: i + 1]] = scores[sequence[:i]] + step
     return scores
+
+
+def enumerated(grammar, length):
+    scores = prefix_scores(grammar, length)
+    return {sequence: score for sequence, score in scores.items() if FINISH_ID in sequence}
 
 
 def searched(grammar, lengths, widths, **options):
@@ -85,6 +91,7 @@ widths = st.builds(
     st.sampled_from([0.01, 2.0, np.inf]),
     st.sampled_from([0.0, 0.02]),
     st.sampled_from([1, np.inf]),
+    st.sampled_from([0.0, 1.0, np.inf]),
 )
 
 
@@ -104,6 +111,41 @@ def test_neither_a_batch_nor_reusing_nodes_changes_a_result(grammar, lengths, wi
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(beam, "_FEWEST_NODES_TO_SWEEP", 4)
         assert searched(grammar, lengths, widths) == alone
+
+
+def outline(grammar, sequence):
+    """The stack after these actions, with each branching phrase as only its opening and end."""
+    stack, position = [], 0
+    for action in sequence:
+        position += action == SHIFT_ID
+        if action != REDUCE_ID:
+            stack.append(action)
+            continue
+        at = max(i for i, entry in enumerate(stack) if isinstance(entry, int) and entry >= FIRST_NT)
+        first = at - grammar.actions.n[stack[at]]
+        inside = stack[first:]
+        stack[first:] = [(stack[at], position) if len(inside) > 2 else tuple(inside)]
+    return tuple(stack)
+
+
+@given(grammars, st.integers(2, 5), st.sampled_from([0.0, 1.0]))
+def test_merging_drops_exactly_the_prefixes_that_a_rival_has_beaten(grammar, length, margin):
+    scores = prefix_scores(grammar, length)
+    # The plain way: a word at a time, and within it an action at a time.
+    best, ended, level = {}, [], [()]
+    while level:
+        shifted = []
+        while level:
+            moves = [p for p in scores if p and p[:-1] in level]
+            ended += [p for p in moves if p[-1] == FINISH_ID]
+            shifted += [p for p in moves if p[-1] == SHIFT_ID]
+            moves = [p for p in moves if p[-1] not in (SHIFT_ID, FINISH_ID)]
+            for p in moves:
+                best[outline(grammar, p)] = max(best.get(outline(grammar, p), -np.inf), scores[p])
+            level = [p for p in moves if scores[p] >= best[outline(grammar, p)] - margin]
+        level = shifted
+    [found] = searched(grammar, [length], replace(UNBOUNDED, rival_margin=margin))
+    assert found == pytest.approx({sequence: scores[sequence] for sequence in ended})
 
 
 @given(grammars, st.integers(2, 4), st.data())
