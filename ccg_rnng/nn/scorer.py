@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from torch import Tensor
 
-from ccg_rnng.arrays import Flags, Floats, Ints
+from ccg_rnng.arrays import Flags, Floats, Ints, with_room
 from ccg_rnng.constraints.automaton import Automaton
 from ccg_rnng.nn.cells import Carry
 from ccg_rnng.nn.composition import CompositionPlan
@@ -60,9 +60,10 @@ class NetworkScorer:
         size, layers = network.settings.size, network.settings.layers
         self._states = Store(tables.inputs, layers, 2, size)
         self._histories = Store(tables.inputs, layers, 2, size)
-        self._vectors = Store(tables.inputs, size)  # each action's input, then each item's
-        self._first_item = len(tables.inputs)
-        self._vectors[np.arange(self._first_item)] = tables.inputs
+        self._vectors = Store(tables.inputs, size)  # each action's input, then the items'
+        self._filled = len(tables.inputs)
+        self._vectors[np.arange(self._filled)] = tables.inputs
+        self._item_rows: Ints = np.zeros(0, np.int64)
         self._composed = 0
         words, self._buffer = network.read(text)
         self._add_words(words)
@@ -75,6 +76,12 @@ class NetworkScorer:
             self._advance(network.history, self._histories, nodes, inputs, previous)
         if len(nodes := nodes[needed]):
             self._advance(network.stack, self._states, nodes, self._top(nodes), stacks.below[nodes])
+
+    def keep_only(self, nodes: Ints) -> None:
+        self._compose_new_phrases()
+        items = np.union1d(self.stacks.keep_only(nodes), self.word_items)
+        self._filled = len(self._tables.inputs)
+        self._put(items, self._vectors[self._item_rows[items]])
 
     def action_log_probs(self, nodes: Ints, masks: Ints) -> Floats:
         features = self._features(nodes)
@@ -94,7 +101,7 @@ class NetworkScorer:
     def _add_words(self, vectors: Tensor) -> Ints:
         self._compose_new_phrases()
         items = self.stacks.items.add_words(len(vectors))
-        self._vectors[self._first_item + items] = vectors
+        self._put(items, vectors)
         self._composed = len(self.stacks.items)
         return items
 
@@ -104,10 +111,16 @@ class NetworkScorer:
         if len(phrases):
             children = np.unique(items.children(phrases).values)
             plan = CompositionPlan.of(items, phrases, np.zeros_like(phrases), children)
-            given = self._vectors[self._first_item + children]
+            given = self._vectors[self._item_rows[children]]
             carries = Carry(*(rows_of(part, plan.labels) for part in self._tables.carries))
             vectors = self._network.composition(given, carries, plan, 0.0)
-            self._vectors[self._first_item + plan.phrases] = vectors[len(children) :]
+            self._put(plan.phrases, vectors[len(children) :])
+
+    def _put(self, items: Ints, vectors: Tensor) -> None:
+        rows = np.arange(self._filled, self._filled + len(items))
+        self._item_rows = with_room(self._item_rows, len(self.stacks.items))
+        self._vectors[rows], self._item_rows[items] = vectors, rows
+        self._filled += len(items)
 
     def _advance(
         self, lstm: ForestLSTM, store: Store, nodes: Ints, inputs: Ints, parents: Ints
@@ -117,7 +130,7 @@ class NetworkScorer:
 
     def _top(self, nodes: Ints) -> Ints:
         items = self.stacks.item[nodes]
-        return np.where(items == NOTHING, self.stacks.action[nodes], self._first_item + items)
+        return np.where(items == NOTHING, self.stacks.action[nodes], self._item_rows[items])
 
     def _features(self, nodes: Ints) -> Tensor:
         rows = beside(self._states.tensor, nodes + 1)

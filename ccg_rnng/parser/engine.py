@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from math import inf, log
+from typing import Any, TypeVar
 
 import torch
 
@@ -14,8 +15,10 @@ from ccg_rnng.nn.scorer import LabelTables, NetworkScorer
 from ccg_rnng.nn.team import Team
 from ccg_rnng.parser.streaming import Result, Words, in_batches
 from ccg_rnng.parser.workers import usable_processes
-from ccg_rnng.search.beam import BeamSearch, Guide, Widths
+from ccg_rnng.search.beam import BeamSearch, Widths
 from ccg_rnng.vocab.text import Text
+
+Search = TypeVar("Search", bound=BeamSearch)
 
 _MOST_WORDS_IN_BATCH = 4000
 _HYPOTHESES_IN_BATCH = 150_000
@@ -74,13 +77,12 @@ class Engine:
         self,
         sentences: Sequence[Words],
         automata: Sequence[Automaton],
-        widths: Widths,
-        lookahead: int | None = None,
-        guide: Guide | None = None,
-    ) -> BeamSearch:
+        kind: Callable[..., Search],
+        *options: Any,
+    ) -> Search:
         text = Text.of(sentences, self.model.vocabulary)
         scorer = NetworkScorer(self.model.network, self.tables, text, automata)
-        return BeamSearch(scorer, text.lengths, widths, lookahead, guide).run()
+        return kind(scorer, text.lengths, *options).run()
 
     def stream(
         self,

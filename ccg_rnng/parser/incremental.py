@@ -9,8 +9,9 @@ import numpy as np
 from ccg_rnng.arrays import Floats, Ints
 from ccg_rnng.parser.engine import Engine
 from ccg_rnng.parser.streaming import Words
-from ccg_rnng.search.beam import Widths
+from ccg_rnng.search.beam import BeamSearch, Widths
 from ccg_rnng.search.hypotheses import log_totals
+from ccg_rnng.search.incremental import IncrementalSearch
 from ccg_rnng.search.items import WORD, Items
 from ccg_rnng.search.measures import NO_RULE, Measures, measure
 
@@ -40,10 +41,12 @@ class Incremental:
         engine, automata = self._engine, self._engine.automata(consistent=False)
 
         def whole_sentences(chosen: Ints) -> Floats:
-            finished = engine.search([sentences[i] for i in chosen], automata, widths).finished
+            again = [sentences[i] for i in chosen]
+            finished = engine.search(again, automata, BeamSearch, widths).finished
             return log_totals(finished["sentence"], finished["score"], len(chosen))
 
-        search = engine.search(sentences, automata, widths, self._grammar.longest_sentence)
+        lookahead = self._grammar.longest_sentence
+        search = engine.search(sentences, automata, IncrementalSearch, widths, lookahead)
         return measure(
             search,
             np.array([len(words) for words in sentences]),

@@ -16,7 +16,7 @@ from ccg_rnng.limits import MAX_BEAM, too_long
 from ccg_rnng.parser.engine import Engine
 from ccg_rnng.parser.results import Parse, failed, tree_of
 from ccg_rnng.parser.streaming import Words
-from ccg_rnng.search.beam import Widths
+from ccg_rnng.search.beam import BeamSearch, Widths
 from ccg_rnng.search.guide import Given
 from ccg_rnng.search.hypotheses import log_totals
 from ccg_rnng.settings import CONSISTENCY
@@ -110,7 +110,7 @@ class Parsing:
         self, sentences: list[Words], widths: Widths, given: Given | None = None
     ) -> list[Parse]:
         automata = self._engine.automata(self._prunes, self._root)
-        search = self._engine.search(sentences, automata, widths, guide=given)
+        search = self._engine.search(sentences, automata, BeamSearch, widths, given)
         finished = search.finished
         totals = log_totals(finished["sentence"], finished["score"], len(sentences)).tolist()
         if not (self._filters or self._nbest > 1):

@@ -14,6 +14,9 @@ Result = TypeVar("Result")
 _BATCHES_READ_AHEAD = 4
 # A smaller share of a batch is not worth a process.
 _SMALLEST_SHARE = 8
+_WORDS_ALIKE = 2
+_USUAL_LENGTH = 16
+_PAST_WORDS_TO_ONE = 12
 
 
 def in_batches(
@@ -23,13 +26,12 @@ def in_batches(
     processes: int,
     team: Team,
 ) -> Iterator[Result]:
-    """`handle` gets about `budget` words at a time, in distinct sentences of like length."""
+    """`handle` gets distinct sentences that weigh about `budget` words."""
     workers: Executor | None = None
     with ExitStack() as cleanup:
         for window in _filled(sentences, budget * _BATCHES_READ_AHEAD * processes * team.size):
-            distinct = sorted(dict.fromkeys(map(tuple, window)), key=len, reverse=True)
-            own = distinct[team.rank :: team.size]
-            words = sum(len(sentence) + 1 for sentence in own)
+            own = _arranged(window)[team.rank :: team.size]
+            words = sum(map(_weight, own))
             rounds = max(-(-words // (budget * processes)), 1)
             share = max(-(-words // (rounds * processes)), budget // _SMALLEST_SHARE)
             batches = list(_filled(own, share))
@@ -46,11 +48,24 @@ def in_batches(
             yield from (results[tuple(sentence)] for sentence in window)
 
 
+def _arranged(sentences: list[Words]) -> list[Words]:
+    """Each once, the longest first, but with those that begin alike together."""
+    families: dict[Words, list[Words]] = {}
+    for words in sorted(dict.fromkeys(map(tuple, sentences)), key=len, reverse=True):
+        families.setdefault(words[:_WORDS_ALIKE], []).append(words)
+    return [words for family in families.values() for words in sorted(family, key=tuple)]
+
+
+def _weight(words: Words) -> int:
+    """A step is shared by sentences, not by words, and words that are past take little memory."""
+    return min(len(words) + 1, _USUAL_LENGTH + len(words) // _PAST_WORDS_TO_ONE)
+
+
 def _filled(sentences: Iterable[Words], budget: int) -> Iterator[list[Words]]:
     group, size = [], 0
     for words in sentences:
         group.append(words)
-        if (size := size + len(words) + 1) >= budget:
+        if (size := size + _weight(words)) >= budget:
             yield group
             group, size = [], 0
     if group:

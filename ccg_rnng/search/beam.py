@@ -8,6 +8,7 @@ enter the pool.
 from collections.abc import Callable
 from dataclasses import dataclass
 from math import inf
+from typing import Self
 
 import numpy as np
 
@@ -47,60 +48,53 @@ class Widths:
 
 
 class BeamSearch:
-    """With `lookahead`, the search is incremental: it uses no sentence's length, and only
-    refuses stacks that would need more than that many further words."""
+    """Search that knows each sentence's length, and so always finishes a tree if there is one."""
 
     def __init__(
-        self,
-        scorer: Scorer,
-        lengths: Ints,
-        widths: Widths,
-        lookahead: int | None = None,
-        guide: Guide | None = None,
+        self, scorer: Scorer, lengths: Ints, widths: Widths, guide: Guide | None = None
     ) -> None:
         self.trails = Trails()
-        self.beams: list[tuple[Hypotheses, Ints, Ints]] = []
-        """In incremental search: pools as they took a word or finished, each hypothesis with
-        that slot and with its number of open nodes."""
-        self.restarts: list[int] = []
-        """The slots of words that no hypothesis could take, where incremental search began anew."""
         self.finished: Hypotheses = np.zeros(0, HYPOTHESIS)
 
         self._scorer, self.stacks = scorer, scorer.stacks
-        self._widths, self._lookahead, self._guide = widths, lookahead, guide
-        self._slots = starts_of(lengths + 1)
-        self._ends = self._slots + lengths
+        self._widths, self._guide = widths, guide
+        self._starts = starts_of(lengths + 1)
+        self._ends = self._starts + lengths
         self._pool: Hypotheses = np.zeros(0, HYPOTHESIS)
         self._bar = np.full(len(lengths), -inf)  # the score to beat to enter the pool
         self._best_word = np.full(len(lengths), -inf)  # the least paid for the word so far
-        self._mass = np.zeros(len(lengths))  # the log-probability of the last word beam
         self._waited, self._arrived = np.zeros((2, len(lengths)), np.int64)
-        self._sweep_at = _FEWEST_NODES_TO_SWEEP
         merges = widths.rival_margin < inf
         self._rivals = Rivals(self.stacks, widths.rival_margin) if merges else None
 
-    def run(self) -> "BeamSearch":
-        active = self._begin(np.arange(len(self._slots)))
+    def run(self) -> Self:
+        active, sweep_at = self._first(), _FEWEST_NODES_TO_SWEEP
         while len(active):
             going = self._expand(active)
-            resting = np.zeros(len(self._slots), np.bool_)
+            resting = np.zeros(len(self._ends), np.bool_)
             resting[active["sentence"]] = True
             resting[going["sentence"]] = False
-            active = self._move_on(going, resting)
-            if self.stacks.in_use > self._sweep_at:
-                self.stacks.keep_only(np.concatenate([active["node"], self._pool["node"]]))
-                self._sweep_at = max(2 * self.stacks.in_use, _FEWEST_NODES_TO_SWEEP)
+            active = self._move_on(going, self._due(resting), resting)
+            if self.stacks.in_use > sweep_at:
+                self._scorer.keep_only(np.concatenate([active["node"], self._pool["node"]]))
+                sweep_at = max(2 * self.stacks.in_use, _FEWEST_NODES_TO_SWEEP)
         self.finished = self.finished[ranked(self.finished)[0]]
         return self
 
-    def _begin(self, sentences: Ints) -> Hypotheses:
+    def _first(self) -> Hypotheses:
+        return self._begin(np.arange(len(self._starts)), self._starts)
+
+    def _begin(self, sentences: Ints, slots: Ints) -> Hypotheses:
         begun = np.zeros(len(sentences), HYPOTHESIS)
         begun["sentence"], begun["trail"] = sentences, NO_TRAIL
-        begun["node"] = self.stacks.empty(self._slots[sentences])
-        begun["score"] = self._mass[sentences]
+        begun["node"] = self.stacks.empty(slots)
         if self._rivals:
             self._rivals.begin(begun["node"])
         return begun
+
+    def _words_to_come(self, left: Ints) -> tuple[Ints, Ints]:
+        """The fewest and the most that a stack may count on."""
+        return left, left
 
     def _expand(self, active: Hypotheses) -> Hypotheses:
         """Pool the hypotheses that take the word, and return the best that do something else."""
@@ -142,10 +136,7 @@ class BeamSearch:
         only = trained.only_action[masks]
         self._scorer.notice(nodes, (only != REDUCE_ID) & (only != FINISH_ID))
         left = self._ends[active["sentence"]] - stacks.slot[nodes]
-        fewest, most = left, left
-        if self._lookahead is not None:
-            fewest, most = np.minimum(left, 1), np.minimum(left, 1) * self._lookahead
-        viable = pruning.legal_within(stacks.places[nodes, -1], fewest, most)
+        viable = pruning.legal_within(stacks.places[nodes, -1], *self._words_to_come(left))
 
         is_forced = only >= 0
         can_go = is_forced & pruning.masks[viable, only]
@@ -203,17 +194,19 @@ class BeamSearch:
         is_kept = (ranks < self._widths.word_beam) & (pool["score"] >= self._bar[pool["sentence"]])
         self._pool = pool[is_kept]
 
-    def _move_on(self, going: Hypotheses, resting: Flags) -> Hypotheses:
-        """Take each open hypothesis's action, and the pool's where a sentence has none open."""
+    def _due(self, resting: Flags) -> Hypotheses:
+        """The pools of the sentences that have no hypothesis open, which start on the next word."""
         is_due = resting[self._pool["sentence"]]
-        due, self._pool = self._pool[is_due], self._pool[~is_due]
+        due: Hypotheses = self._pool[is_due]
+        self._pool = self._pool[~is_due]
         self._bar[resting], self._waited[resting], self._arrived[resting] = -inf, 0, 0
         self._best_word[resting] = -inf
         if self._rivals:
             self._rivals.forget(resting)
-        resting[due["sentence"]] = False
-        if self._lookahead is not None:
-            self._record(due)
+        return due
+
+    def _move_on(self, going: Hypotheses, due: Hypotheses, resting: Flags) -> Hypotheses:
+        """Take each hypothesis's action. They keep their order, but for those that finish."""
         is_last = due["action"] == FINISH_ID
         if is_last.any():
             self.finished, due = joined(self.finished, due[is_last]), due[~is_last]
@@ -224,16 +217,5 @@ class BeamSearch:
         if self._rivals:
             self._rivals.follow(active, nodes)
         active["node"], active["trail"] = nodes, self.trails.extend(active, stacks.item[nodes])
-        if self._lookahead is not None:
-            stuck = np.flatnonzero(resting & (self._slots < self._ends))
-            self.restarts += self._slots[stuck].tolist()
-            active = joined(active, self._begin(stuck))
         active["word_score"] = 0
         return active
-
-    def _record(self, pools: Hypotheses) -> None:
-        slots = self.stacks.slot[pools["node"]]
-        self.beams.append((pools, slots, self.stacks.open_count[pools["node"]]))
-        self._slots[pools["sentence"]] = slots + 1
-        self._mass[pools["sentence"]] = -inf
-        np.logaddexp.at(self._mass, pools["sentence"], pools["score"])

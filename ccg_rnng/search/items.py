@@ -29,15 +29,19 @@ class Items:
     def add_phrases(self, labels: Ints, arities: Ints, children: Ints) -> Ints:
         """The item for each label over its run of `children`, made if it is new."""
         starts, flat, numbers = starts_of(arities), children.tolist(), self._numbers
-        first_new, words = self._size, self._size - len(numbers)
+        first_new, unshared = self._size, self._size - len(numbers)
         runs = zip(labels.tolist(), starts.tolist(), (starts + arities).tolist(), strict=True)
         keys = [(label, *flat[start:end]) for label, start, end in runs]
-        items = np.array([numbers.setdefault(key, words + len(numbers)) for key in keys])
+        items = np.array([numbers.setdefault(key, unshared + len(numbers)) for key in keys])
 
         distinct, rows = np.unique(items, return_index=True)
         if len(rows := rows[distinct >= first_new]):
             self._describe(labels[rows], Bags(children, starts, arities).take(rows))
         return items
+
+    def stop_sharing(self) -> None:
+        """No phrase made so far will be handed out again, so its vector may be let go."""
+        self._numbers.clear()
 
     def children(self, items: Ints) -> Bags:
         arities = self.arity[items]

@@ -8,8 +8,8 @@ import numpy as np
 
 from ccg_rnng.arrays import Floats, Ints, starts_of
 from ccg_rnng.constraints.action_set import REDUCE_ID, SHIFT_ID
-from ccg_rnng.search.beam import BeamSearch
 from ccg_rnng.search.hypotheses import NO_TRAIL, Trails, joined, log_totals
+from ccg_rnng.search.incremental import IncrementalSearch
 
 NO_RULE = -1
 
@@ -31,7 +31,7 @@ class Measures:
 
 
 def measure(
-    search: BeamSearch,
+    search: IncrementalSearch,
     lengths: Ints,
     rule_names: Sequence[str],
     rules_of: Callable[[Ints], Ints],
@@ -49,8 +49,9 @@ def measure(
     status = np.full(size, "ok", object)
     status[search.restarts] = "restarted"
 
-    after = log_totals(slots, beams["score"], size)
-    before_word = log_totals(slots, beams["score"] - beams["word_score"], size)
+    searched_at = search.prefixes.searched_at
+    after = log_totals(slots, beams["score"], size)[searched_at]
+    before_word = log_totals(slots, beams["score"] - beams["word_score"], size)[searched_at]
     unended = np.flatnonzero(after[starts + lengths] == -np.inf)
     if len(unended):
         ends, wholes = (starts + lengths)[unended], whole_sentences(unended)
@@ -82,6 +83,7 @@ def measure(
         Measures(*values, dict(zip(rule_names, counts, strict=True)), flag)  # type: ignore[call-arg]
         for values, counts, flag in zip(columns.tolist(), rules.tolist(), status, strict=True)
     ]
+    measures = [measures[slot] for slot in searched_at.tolist()]
     return [measures[start : start + n + 1] for start, n in zip(starts, lengths, strict=True)]
 
 

@@ -64,5 +64,5 @@ class Rivals:
 
 
 def _mixed(first: Ints, second: Ints) -> Ints:
-    product = (first * 1_000_003 + second) * 6364136223846793005
+    product: Ints = (first * 1_000_003 + second) * 6364136223846793005
     return product ^ (product >> 29)

@@ -16,6 +16,9 @@ class Scorer(Protocol):
     def notice(self, nodes: Ints, needed: Flags) -> None:
         """Called once for new nodes. One that is not `needed` is never scored or built upon."""
 
+    def keep_only(self, nodes: Ints) -> None:
+        """Free whatever these stacks do not hold."""
+
     def action_log_probs(self, nodes: Ints, masks: Ints) -> Floats:
         """[nodes, actions], normalised within each node's mask, and -inf outside it."""
 

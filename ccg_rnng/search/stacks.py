@@ -84,14 +84,16 @@ class Stacks:
             self.places[nodes, i] = automaton.advance(self.places[below, i], inputs)
         return nodes
 
-    def keep_only(self, stacks: Ints) -> None:
-        """Let every node that these stacks do not hold be used again."""
+    def keep_only(self, stacks: Ints) -> Ints:
+        """The items that these stacks hold. Any node that they do not hold may be used again."""
         held = np.zeros(self._size + 1, np.bool_)
         held[NOTHING] = True
         while len(stacks := np.unique(stacks[~held[stacks]])):
             held[stacks] = True
             stacks = self.below[stacks]
         self._free = np.flatnonzero(~held)
+        self.items.stop_sharing()
+        return np.setdiff1d(self.item[np.flatnonzero(held[:NOTHING])], NOTHING)
 
     @property
     def in_use(self) -> int:

@@ -13,6 +13,7 @@ from ccg_rnng.ccg.audit import is_consistent
 from ccg_rnng.ccg.semantics import formula
 from ccg_rnng.limits import MAX_SENTENCE_WORDS
 from ccg_rnng.parser import engine
+from ccg_rnng.search import beam
 from tests.models import STRATEGIES, sample, untrained
 from tests.nn.test_executor import DEVICES, MODELS
 
@@ -65,6 +66,7 @@ def test_a_sentence_parses_the_same_alone_in_a_batch_and_in_workers(trained, mon
     together = list(parser.parse_all(SENTENCES))
     monkeypatch.setattr(engine, "_MOST_WORDS_IN_BATCH", 10)
     monkeypatch.setattr(engine, "_MOST_STATES", 50)
+    monkeypatch.setattr(beam, "_FEWEST_NODES_TO_SWEEP", 4)
     monkeypatch.setattr(torch, "get_num_threads", lambda: 2)
     for parses in (together, list(parser.parse_all(SENTENCES * 3))[-6:]):
         assert [parse.tree for parse in parses] == [parse.tree for parse in alone]

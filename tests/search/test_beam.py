@@ -13,6 +13,7 @@ from ccg_rnng.constraints.action_set import FINISH_ID, FIRST_NT, REDUCE_ID, SHIF
 from ccg_rnng.search import beam
 from ccg_rnng.search.beam import BeamSearch, Widths
 from ccg_rnng.search.guide import Given
+from ccg_rnng.search.incremental import IncrementalSearch
 from ccg_rnng.search.measures import measure
 from ccg_rnng.search.stacks import NOTHING, Stacks
 from ccg_rnng.search.traces import trace
@@ -31,9 +32,10 @@ def looked_up(history, mask):
 
 
 class Table:
-    def __init__(self, grammar):
+    def __init__(self, grammar, words=(0,) * 1000):
         self.stacks = Stacks([grammar.automaton(is_table(grammar))])
-        self.word_items = np.repeat(self.stacks.items.add_words(1), 1000)
+        self.word_items = self.stacks.items.add_words(2)[list(words)]
+        self.keep_only = self.stacks.keep_only
         self.histories = {NOTHING: ()}
 
     def notice(self, nodes, needed):
@@ -46,7 +48,8 @@ class Table:
         return np.array([looked_up(self.histories[node], mask)[0] for node, mask in rows])
 
     def word_log_probs(self, nodes):
-        return np.array([looked_up(self.histories[node], [True])[1] for node in nodes])
+        usual = np.array([looked_up(self.histories[node], [True])[1] for node in nodes])
+        return usual * (1 + self.word_items[self.stacks.slot[nodes]])
 
 
 def prefix_scores(grammar, length):
@@ -170,8 +173,21 @@ def test_unbounded_surprisals_add_up_to_the_sentences_probability(grammar, lengt
         np.logaddexp.reduce(list(enumerated(grammar, length).values())),
         np.array([length]),
     )
-    search = BeamSearch(Table(grammar), lengths, UNBOUNDED, lookahead=length).run()
+    search = IncrementalSearch(Table(grammar), lengths, UNBOUNDED, lookahead=length).run()
     [rows] = measure(search, lengths, [], None, None, 0.0)
     assert sum(row.surprisal for row in rows) == pytest.approx(-total / log(2))
     assert {row.status for row in rows} == {"ok"}
     assert all(row.actions > 1 - 1e-9 and row.entropy >= 0 for row in rows)
+
+
+@given(grammars, st.lists(st.lists(st.integers(0, 1), min_size=1, max_size=5), min_size=2), widths)
+def test_sharing_beginnings_changes_no_measure(grammar, sentences, widths):
+    enumerated(grammar, 2)
+
+    def measured(sentences):
+        table = Table(grammar, [word for words in sentences for word in (*words, 0)])
+        lengths = np.array([len(words) for words in sentences])
+        search = IncrementalSearch(table, lengths, replace(widths, rival_margin=np.inf), 5).run()
+        return measure(search, lengths, [], None, lambda chosen: np.full(len(chosen), -np.inf), 1.0)
+
+    assert measured(sentences) == [measured([words])[0] for words in sentences]
