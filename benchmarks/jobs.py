@@ -75,7 +75,7 @@ class Plan:
         if feature in ("parse", "surprisal") and 10 * tenth == self.slice:
             runs.insert(1, ("cli", "tenth", tenth))
         if feature == "parse":
-            runs += [("api", f"{n} words", max(1, tenth) * LENGTHS[-1] // n) for n in LENGTHS]
+            runs += [("api", f"{n} words", self.slice) for n in LENGTHS]
         trained = {kind: self.model_folder(*kind) for kind in product(ENDINGS, MODELS)}
         for (grammar, model), folder in (self.models or trained).items():
             if model == "generative" or feature in ("first-parse", "parse"):

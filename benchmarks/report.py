@@ -64,7 +64,8 @@ def _checks(results: Results) -> Iterator[tuple[Job, str, float, float]]:
             yield job, f"memory {what}", whole["peak_mb"] / figures["peak_mb"], TENFOLD_MEMORY
         elif job.size == "200 words":
             short = _seconds(job, results[sized[*same, "20 words"]])
-            yield job, "time a word, at 200 words over 20", seconds / short, LONG_SENTENCE_TIME
+            ratio = (seconds / 200) / (short / 20)
+            yield job, "time a word, at 200 words over 20", ratio, LONG_SENTENCE_TIME
 
 
 def _table(heading: str, rows: list[list[Any]]) -> str:

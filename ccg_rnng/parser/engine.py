@@ -22,6 +22,7 @@ Search = TypeVar("Search", bound=BeamSearch)
 
 _MOST_WORDS_IN_BATCH = 4000
 _HYPOTHESES_IN_BATCH = 150_000
+_GPU_BATCH_SCALE = 8
 _MOST_STATES = 100_000
 
 
@@ -100,5 +101,7 @@ class Engine:
 
         widest = max(widths.beam, widths.word_beam)
         budget = min(_HYPOTHESES_IN_BATCH // widest, _MOST_WORDS_IN_BATCH)
-        processes = usable_processes(self.tables.inputs.device)
-        return in_batches(sentences, handle_fitting, budget, processes, self._team)
+        device = self.tables.inputs.device
+        if device.type == "cuda":
+            budget *= _GPU_BATCH_SCALE
+        return in_batches(sentences, handle_fitting, budget, usable_processes(device), self._team)
