@@ -105,15 +105,10 @@ class _Heights(torch.autograd.Function):
         run = Run(gates.view(-1, 2, 4 * size), recurrent, Carry(*labels), plan.steps)
         children = beside(given, plan.inputs.ravel()).split(cells)
 
-        by_level, gates_by_height, ends, squashed = (
-            vectors.split(levels),
-            gates.split(cells),
-            [],
-            [],
-        )
+        by_level, gates_by_height = vectors.split(levels), gates.split(cells)
+        halves, ends, squashed = projected.view(-1, 4 * size), [], []
         for height, into in enumerate(projected.split(levels[:-1])):
             torch.addmm(in_bias, by_level[height], in_weight.T, out=into)
-            halves = projected.view(-1, 4 * size)
             torch.index_select(halves, 0, children[height], out=gates_by_height[height])
             outputs = [run.step()[continued:] for continued in (*plan.heights[height][1:], 0)]
             ends.append(torch.cat(outputs[::-1]).flatten(1))
@@ -132,10 +127,8 @@ class _Heights(torch.autograd.Function):
         run.turn_back()
         d_by_level = d_vectors.clone().split(levels)
         d_projected = as_totals(projected)
-        d_halves, d_projected_by_level = (
-            d_projected.view(-1, 4 * size),
-            d_projected.split(levels[:-1]),
-        )
+        d_halves = d_projected.view(-1, 4 * size)
+        d_projected_by_level = d_projected.split(levels[:-1])
         d_outs = []
         for height, counts in reversed(list(enumerate(plan.heights))):
             d_level = d_by_level[height + 1] * kept[height] if kept else d_by_level[height + 1]

@@ -85,7 +85,8 @@ class _Levels(torch.autograd.Function):
 
     @staticmethod
     def forward(ctx: Any, inputs: Tensor, weight: Tensor, steps: Steps) -> Tensor:
-        empty = Carry(*(inputs.new_zeros((1, 1, size)) for size in weight.shape[:0:-1]))
+        size = weight.shape[1]
+        empty = Carry(inputs.new_zeros((1, 1, 4 * size)), inputs.new_zeros((1, 1, size)))
         ctx.gates, ctx.sizes = inputs.detach(), steps.sizes
         ctx.run = Run(ctx.gates[:, None], weight, empty, steps)
         return torch.cat([ctx.run.step() for _ in steps.sizes]).squeeze(1)

@@ -75,7 +75,11 @@ class Run:
         return output
 
     def turn_back(self) -> None:
-        """From here on the gates hold their slopes, and the carries their gradients."""
+        """From here on the gates hold their slopes, and the carries their gradients.
+
+        With c' = f c + i (2g - 1) and h = o tanh(c'), the slopes are those of c' for i, f and g,
+        and of h for o. Each gate is overwritten only after its last use.
+        """
         outputs, squashed = torch.cat(self._outputs), torch.cat(self._squashed)
         self._continued_outputs = outputs.index_select(0, beside(outputs, self._continued_cells))
         keep_new, keep_old, candidate, show = self._gates.chunk(4, dim=-1)

@@ -3,10 +3,11 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from math import inf, log
-from typing import Any, TypeVar
+from typing import Concatenate, ParamSpec, TypeVar
 
 import torch
 
+from ccg_rnng.arrays import Ints
 from ccg_rnng.constraints.automaton import Automaton
 from ccg_rnng.errors import CcgRnngError
 from ccg_rnng.limits import MAX_BEAM, too_long
@@ -16,8 +17,10 @@ from ccg_rnng.nn.team import Team
 from ccg_rnng.parser.streaming import Result, Words, in_batches
 from ccg_rnng.parser.workers import usable_processes
 from ccg_rnng.search.beam import BeamSearch, Widths
+from ccg_rnng.search.scorer import Scorer
 from ccg_rnng.vocab.text import Text
 
+Options = ParamSpec("Options")
 Search = TypeVar("Search", bound=BeamSearch)
 
 _MOST_WORDS_IN_BATCH = 4000
@@ -78,12 +81,13 @@ class Engine:
         self,
         sentences: Sequence[Words],
         automata: Sequence[Automaton],
-        kind: Callable[..., Search],
-        *options: Any,
+        kind: Callable[Concatenate[Scorer, Ints, Options], Search],
+        *options: Options.args,
+        **named: Options.kwargs,
     ) -> Search:
         text = Text.of(sentences, self.model.vocabulary)
         scorer = NetworkScorer(self.model.network, self.tables, text, automata)
-        return kind(scorer, text.lengths, *options).run()
+        return kind(scorer, text.lengths, *options, **named).run()
 
     def stream(
         self,

@@ -63,7 +63,7 @@ class Parsing:
             wanted = min(nbest * (_PARSES_TO_A_MEANING if distinct else 1), MAX_BEAM)
             wide = max(self.widths.beam, wanted), max(self.widths.word_beam, wanted)
             self.widths = engine.widths(*wide, margin or inf)
-        elif not self._filters:
+        elif consistency != "filter":
             self.widths = engine.merging(self.widths)
 
     def stream(self, sentences: Iterable[Words]) -> Iterator[Parse]:

@@ -74,7 +74,7 @@ class BeamSearch:
             resting = np.zeros(len(self._ends), np.bool_)
             resting[active["sentence"]] = True
             resting[going["sentence"]] = False
-            active = self._move_on(going, self._due(resting), resting)
+            active = self._move_on(going, resting)
             if self.stacks.in_use > sweep_at:
                 self._scorer.keep_only(np.concatenate([active["node"], self._pool["node"]]))
                 sweep_at = max(2 * self.stacks.in_use, _FEWEST_NODES_TO_SWEEP)
@@ -194,6 +194,9 @@ class BeamSearch:
         is_kept = (ranks < self._widths.word_beam) & (pool["score"] >= self._bar[pool["sentence"]])
         self._pool = pool[is_kept]
 
+    def _move_on(self, going: Hypotheses, resting: Flags) -> Hypotheses:
+        return self._take_actions(joined(going, self._due(resting)))
+
     def _due(self, resting: Flags) -> Hypotheses:
         """The pools of the sentences that have no hypothesis open, which start on the next word."""
         is_due = resting[self._pool["sentence"]]
@@ -205,13 +208,12 @@ class BeamSearch:
             self._rivals.forget(resting)
         return due
 
-    def _move_on(self, going: Hypotheses, due: Hypotheses, resting: Flags) -> Hypotheses:
-        """Take each hypothesis's action. They keep their order, but for those that finish."""
-        is_last = due["action"] == FINISH_ID
+    def _take_actions(self, moves: Hypotheses) -> Hypotheses:
+        is_last = moves["action"] == FINISH_ID
         if is_last.any():
-            self.finished, due = joined(self.finished, due[is_last]), due[~is_last]
-
-        stacks, active = self.stacks, joined(going, due)
+            self.finished = joined(self.finished, moves[is_last])
+        stacks = self.stacks
+        active: Hypotheses = moves[~is_last]
         words = self._scorer.word_items[stacks.slot[active["node"]]]
         nodes = stacks.apply(active["node"], active["action"], words)
         if self._rivals:

@@ -38,22 +38,34 @@ class IncrementalSearch(BeamSearch):
     def _words_to_come(self, left: Ints) -> tuple[Ints, Ints]:
         return np.minimum(left, 1), np.minimum(left, 1) * self._lookahead
 
-    def _move_on(self, going: Hypotheses, due: Hypotheses, resting: Flags) -> Hypotheses:
-        slots = self.stacks.slot[due["node"]]
-        self.beams.append((due, slots, self.stacks.open_count[due["node"]]))
-        self._slots[due["sentence"]] = slots + 1
+    def _move_on(self, going: Hypotheses, resting: Flags) -> Hypotheses:
+        due = self._due(resting)
+        copies = self._copies_for_followers(due)
+        self._record(due, copies)
+        active = self._take_actions(joined(going, due))
+        if len(copies):
+            copies = self._take_actions(copies)
+            self.stacks.slot[copies["node"]] = self._slots[copies["sentence"]]
 
-        rows, followers = self.prefixes.forks(slots)
-        copies = due[rows]
-        copies["sentence"], self._waited[followers] = followers, 0
-        due = joined(due, copies)
-        self._mass[due["sentence"]] = -inf
-        np.logaddexp.at(self._mass, due["sentence"], due["score"])
-        active = super()._move_on(going, due, resting)
-        self.stacks.slot[active["node"][len(active) - len(copies) :]] = self._slots[followers]
-
-        resting[due["sentence"]] = False
-        if len(stuck := np.flatnonzero(resting & (self._slots < self._ends))):
+        is_stuck = resting & (self._slots < self._ends)
+        is_stuck[due["sentence"]] = False
+        if len(stuck := np.flatnonzero(is_stuck)):
             self.restarts += self._slots[stuck].tolist()
             active = joined(active, self._begin_anew(stuck))
-        return active
+        return joined(active, copies)
+
+    def _copies_for_followers(self, pools: Hypotheses) -> Hypotheses:
+        """A sentence joins the search with the pool that takes the last word that it shares."""
+        rows, followers = self.prefixes.forks(self.stacks.slot[pools["node"]])
+        copies: Hypotheses = pools[rows]
+        copies["sentence"] = followers
+        self._waited[followers] = 0
+        return copies
+
+    def _record(self, pools: Hypotheses, copies: Hypotheses) -> None:
+        slots = self.stacks.slot[pools["node"]]
+        self.beams.append((pools, slots, self.stacks.open_count[pools["node"]]))
+        self._slots[pools["sentence"]] = slots + 1
+        both = joined(pools, copies)
+        self._mass[both["sentence"]] = -inf
+        np.logaddexp.at(self._mass, both["sentence"], both["score"])

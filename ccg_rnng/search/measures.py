@@ -57,7 +57,7 @@ def measure(
         ends, wholes = (starts + lengths)[unended], whole_sentences(unended)
         found = wholes > -np.inf
         status[ends] = np.where(found, "reparsed", "no-derivation")
-        prefixes = after[ends - 1]
+        prefixes = np.where(lengths[unended] > 0, after[ends - 1], 0)
         after[ends] = np.where(found, np.minimum(wholes, prefixes), prefixes - guess)
         before_word[ends] = after[ends]
     before = np.roll(after, 1)

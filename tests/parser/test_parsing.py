@@ -138,6 +138,13 @@ def test_surprisal_is_finite_and_blind_to_later_words(grammar, strategy):
         assert row.surprisal == pytest.approx(row.syntactic + row.lexical)
 
 
+def test_an_empty_sentences_surprisal_owes_nothing_to_its_neighbours():
+    [[alone]], ([beside], _) = (
+        list(parser_of().token_measures(batch, 2)) for batch in ([[]], [[], ["a", "b"]])
+    )
+    assert (beside.surprisal, beside.status) == (alone.surprisal, "no-derivation")
+
+
 def test_a_beam_of_one_counts_its_own_actions_and_rules(trained):
     parser = Parser.load(trained())
     [rows] = parser.token_measures([["Cats", "chase", "mice", "."]], 1, 1)
