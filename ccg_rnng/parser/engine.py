@@ -26,6 +26,8 @@ Search = TypeVar("Search", bound=BeamSearch)
 _MOST_WORDS_IN_BATCH = 4000
 _HYPOTHESES_IN_BATCH = 150_000
 _GPU_BATCH_SCALE = 8
+# With none, more sentences lost their best parse than gained one.
+_RIVAL_MARGIN = 0.5
 _MOST_STATES = 100_000
 
 
@@ -55,10 +57,10 @@ class Engine:
         )
 
     def merging(self, widths: Widths) -> Widths:
-        """For finding only the best parse. A wider beam than the model's spares close rivals."""
+        """For finding only the best parse. A wider beam than the model's spares more rivals."""
         if widths.margin == inf:
             return widths
-        return replace(widths, rival_margin=self._widening(widths.beam))
+        return replace(widths, rival_margin=_RIVAL_MARGIN + self._widening(widths.beam))
 
     def _widening(self, beam: int) -> float:
         return max(log(beam / self.model.settings.beam), 0)
