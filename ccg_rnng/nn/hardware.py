@@ -7,6 +7,9 @@ from numpy.typing import NDArray
 from torch import Tensor
 
 from ccg_rnng.errors import CcgRnngError
+from ccg_rnng.settings import Settings
+
+_LARGEST_IN_FLOAT32 = 512
 
 
 def choose_device(name: str | None, threads: int | None = None) -> torch.device:
@@ -20,11 +23,14 @@ def choose_device(name: str | None, threads: int | None = None) -> torch.device:
     return device
 
 
-def uses_bfloat16(precision: str, device: torch.device) -> bool:
-    if precision != "auto":
-        return precision == "bf16"
-    # On the one CPU with bfloat16 that we have timed, it was slower than float32.
-    return device.type == "cuda" and torch.cuda.is_bf16_supported(including_emulation=False)
+def uses_bfloat16(settings: Settings, device: torch.device) -> bool:
+    if settings.precision != "auto":
+        return settings.precision == "bf16"
+    # Converting costs more than it saves on the one CPU with bfloat16 that we have timed, and on
+    # a GPU until the products are large.
+    if device.type != "cuda" or not (settings.encoder or settings.size > _LARGEST_IN_FLOAT32):
+        return False
+    return torch.cuda.is_bf16_supported(including_emulation=False)
 
 
 def beside(tensor: Tensor, array: NDArray[Any]) -> Tensor:

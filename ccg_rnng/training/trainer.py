@@ -47,7 +47,7 @@ class Trainer:
         """The running average of the weights, which is what dev scores and what is saved."""
         self.progress = Progress()
         self._team, self._device = team, device
-        self._bfloat16 = uses_bfloat16(settings.precision, device)
+        self._bfloat16 = uses_bfloat16(settings, device)
 
         encoder = set(network.pretrained.encoder.parameters()) if network.pretrained else set()
         groups: dict[tuple[float, float], list[Tensor]] = {}

@@ -12,6 +12,8 @@ from safetensors.torch import load_file
 
 from ccg_rnng import CcgRnngError, Parser, Tree, resources, train
 from ccg_rnng.nn.executor import Executor
+from ccg_rnng.nn.hardware import uses_bfloat16
+from ccg_rnng.settings import Settings
 from ccg_rnng.training.folder import sole_writer
 from tests.models import sample
 
@@ -137,6 +139,13 @@ def test_resuming_never_turns_into_training_on_the_sample(tmp_path):
 
 def test_bfloat16_follows_float32(tmp_path, unbroken):
     assert losses(run(tmp_path, precision="bf16"))[-1] == pytest.approx(losses(unbroken)[-1], 0.01)
+
+
+def test_bfloat16_is_chosen_only_for_large_products_on_a_gpu(monkeypatch):
+    monkeypatch.setattr(torch.cuda, "is_bf16_supported", lambda including_emulation: True)
+    models = [Settings.of(), Settings.of(size=1024), Settings.of(encoder="any")]
+    assert [uses_bfloat16(model, torch.device("cuda")) for model in models] == [False, True, True]
+    assert not any(uses_bfloat16(model, torch.device("cpu")) for model in models)
 
 
 def test_nothing_is_overwritten_unasked(tmp_path, unbroken):
