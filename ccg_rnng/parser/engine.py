@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 from math import inf, log
 from typing import Concatenate, ParamSpec, TypeVar
 
@@ -26,6 +27,9 @@ Search = TypeVar("Search", bound=BeamSearch)
 _MOST_WORDS_IN_BATCH = 4000
 _HYPOTHESES_IN_BATCH = 150_000
 _GPU_BATCH_SCALE = 8
+_ENOUGH_SENTENCES = 100
+_USUAL_LENGTH = 16
+_PASSED_WORDS_TO_ONE = 12
 # With none, more sentences lost their best parse than gained one.
 _RIVAL_MARGIN = 0.5
 _MOST_STATES = 100_000
@@ -107,7 +111,15 @@ class Engine:
 
         widest = max(widths.beam, widths.word_beam)
         budget = min(_HYPOTHESES_IN_BATCH // widest, _MOST_WORDS_IN_BATCH)
+        weight = partial(_weight, counted=max(budget // _ENOUGH_SENTENCES, _USUAL_LENGTH))
         device = self.tables.inputs.device
         if device.type == "cuda":
             budget *= _GPU_BATCH_SCALE
-        return in_batches(sentences, handle_fitting, budget, usable_processes(device), self._team)
+        processes = usable_processes(device)
+        return in_batches(sentences, handle_fitting, weight, budget, processes, self._team)
+
+
+def _weight(words: Words, counted: int) -> int:
+    """A sentence's share of a batch. After the first few, words count for little: a step is shared
+    by sentences, not by words, and those that search has passed take little memory."""
+    return min(len(words) + 1, counted + len(words) // _PASSED_WORDS_TO_ONE)

@@ -15,13 +15,12 @@ _BATCHES_READ_AHEAD = 4
 # A smaller share of a batch is not worth a process.
 _SMALLEST_SHARE = 8
 _WORDS_ALIKE = 2
-_USUAL_LENGTH = 16
-_PAST_WORDS_TO_ONE = 12
 
 
 def in_batches(
     sentences: Iterable[Words],
     handle: Callable[[list[Words]], list[Result]],
+    weight: Callable[[Words], int],
     budget: int,
     processes: int,
     team: Team,
@@ -29,12 +28,13 @@ def in_batches(
     """`handle` gets distinct sentences that weigh about `budget` words."""
     workers: Executor | None = None
     with ExitStack() as cleanup:
-        for window in _filled(sentences, budget * _BATCHES_READ_AHEAD * processes * team.size):
+        read_ahead = budget * _BATCHES_READ_AHEAD * processes * team.size
+        for window in _filled(sentences, weight, read_ahead):
             own = _arranged(window)[team.rank :: team.size]
-            words = sum(map(_weight, own))
+            words = sum(map(weight, own))
             rounds = max(-(-words // (budget * processes)), 1)
             share = max(-(-words // (rounds * processes)), budget // _SMALLEST_SHARE)
-            batches = list(_filled(own, share))
+            batches = list(_filled(own, weight, share))
             if not workers and min(processes, len(batches)) > 1:
                 workers = fork_workers(handle, min(processes, len(batches)))
                 cleanup.callback(workers.shutdown, cancel_futures=True)
@@ -56,16 +56,13 @@ def _arranged(sentences: list[Words]) -> list[Words]:
     return [words for family in families.values() for words in sorted(family, key=tuple)]
 
 
-def _weight(words: Words) -> int:
-    """A step is shared by sentences, not by words, and words that are past take little memory."""
-    return min(len(words) + 1, _USUAL_LENGTH + len(words) // _PAST_WORDS_TO_ONE)
-
-
-def _filled(sentences: Iterable[Words], budget: int) -> Iterator[list[Words]]:
+def _filled(
+    sentences: Iterable[Words], weight: Callable[[Words], int], budget: int
+) -> Iterator[list[Words]]:
     group, size = [], 0
     for words in sentences:
         group.append(words)
-        if (size := size + _weight(words)) >= budget:
+        if (size := size + weight(words)) >= budget:
             yield group
             group, size = [], 0
     if group:
