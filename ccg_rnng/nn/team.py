@@ -3,6 +3,7 @@
 import atexit
 import os
 from dataclasses import dataclass
+from importlib import import_module
 from typing import TypeVar
 
 import torch
@@ -23,6 +24,9 @@ class Team:
         if device.type == "cuda" and device.index is None:
             torch.cuda.set_device(int(os.environ["LOCAL_RANK"]))
         if not distributed.is_initialized():
+            # Imported later, it would hold the group in its default arguments. The group's threads
+            # would then outlive Python, and now and then abort a finished run.
+            import_module("torch.distributed.nn")
             distributed.init_process_group("nccl" if device.type == "cuda" else "gloo")
             atexit.register(distributed.destroy_process_group)
         return Team(distributed.get_rank(), distributed.get_world_size())

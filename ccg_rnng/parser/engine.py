@@ -62,7 +62,7 @@ class Engine:
 
     def merging(self, widths: Widths) -> Widths:
         """For finding only the best parse. A wider beam than the model's spares more rivals."""
-        if widths.margin == inf:
+        if widths.margin == inf or widths.beam == 1:
             return widths
         return replace(widths, rival_margin=_RIVAL_MARGIN + self._widening(widths.beam))
 

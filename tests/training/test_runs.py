@@ -204,13 +204,26 @@ def test_bad_input_gets_one_message(cli, tmp_path, arguments, cause):
     assert not (tmp_path / "model").exists()
 
 
-def torchrun(*arguments):
+def torchrun(*arguments, program=("-m", "--", "ccg_rnng")):
     launch = [sys.executable, "-m", "torch.distributed.run", "--nproc-per-node=2", "--standalone"]
-    command = [*launch, "--local-addr=127.0.0.1", "-m", "--", "ccg_rnng", *map(str, arguments)]
+    command = [*launch, "--local-addr=127.0.0.1", *program, *map(str, arguments)]
     loopback = {**os.environ, "GLOO_SOCKET_IFNAME": "lo", "CUDA_VISIBLE_DEVICES": ""}
     return subprocess.run(
         command, env=loopback, check=True, stdout=subprocess.PIPE, text=True, timeout=300
     ).stdout
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="names Linux's loopback device")
+def test_no_thread_of_the_team_outlives_python(tmp_path):
+    script = tmp_path / "run.py"
+    script.write_text(
+        "import atexit, pathlib, ccg_rnng\n"
+        "tasks = pathlib.Path('/proc/self/task')\n"
+        "atexit.register(lambda: print(*(name.read_text() for name in tasks.glob('*/comm'))))\n"
+        f"ccg_rnng.train({str(SAMPLE)!r}, out={str(tmp_path / 'out')!r}, size=8, epochs=1)\n"
+    )
+    threads = torchrun(program=[script])
+    assert threads.strip() and "gloo" not in threads
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="names Linux's loopback device")
