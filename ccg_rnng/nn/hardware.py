@@ -30,7 +30,7 @@ def uses_bfloat16(settings: Settings, device: torch.device) -> bool:
     # a GPU until the products are large.
     if device.type != "cuda" or not (settings.encoder or settings.size > _LARGEST_IN_FLOAT32):
         return False
-    return torch.cuda.is_bf16_supported(including_emulation=False)
+    return bool(torch.cuda.is_bf16_supported(including_emulation=False))
 
 
 def beside(tensor: Tensor, array: NDArray[Any]) -> Tensor:
