@@ -13,7 +13,7 @@ from torch import Tensor
 
 from ccg_rnng.arrays import Ints
 from ccg_rnng.nn.cells import Carry, lstm_cell
-from ccg_rnng.nn.hardware import beside
+from ccg_rnng.nn.hardware import beside, rows_of
 
 _sigmoid_slope = torch.ops.aten.sigmoid_backward.grad_input
 
@@ -81,7 +81,7 @@ class Run:
         and of h for o. Each gate is overwritten only after its last use.
         """
         outputs, squashed = torch.cat(self._outputs), torch.cat(self._squashed)
-        self._continued_outputs = outputs.index_select(0, beside(outputs, self._continued_cells))
+        self._continued_outputs = rows_of(outputs, self._continued_cells)
         keep_new, keep_old, candidate, show = self._gates.chunk(4, dim=-1)
         sizes, earlier = self._steps.sizes, self._memory.index_select(0, self._parents)
 

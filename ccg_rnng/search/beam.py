@@ -208,12 +208,10 @@ class BeamSearch:
             self._rivals.forget(resting)
         return due
 
-    def _take_actions(self, moves: Hypotheses) -> Hypotheses:
-        is_last = moves["action"] == FINISH_ID
+    def _take_actions(self, active: Hypotheses) -> Hypotheses:
+        stacks, is_last = self.stacks, active["action"] == FINISH_ID
         if is_last.any():
-            self.finished = joined(self.finished, moves[is_last])
-        stacks = self.stacks
-        active: Hypotheses = moves[~is_last]
+            self.finished, active = joined(self.finished, active[is_last]), active[~is_last]
         words = self._scorer.word_items[stacks.slot[active["node"]]]
         nodes = stacks.apply(active["node"], active["action"], words)
         if self._rivals:
