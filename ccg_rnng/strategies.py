@@ -8,12 +8,12 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from ccg_rnng.ccg.category import BACKWARD, FORWARD, Atom, Category, Functor
 from ccg_rnng.ccg.features import is_instance
-from ccg_rnng.ccg.lexicon import Lexicon
-from ccg_rnng.ccg.lexicon_file import Entry
 from ccg_rnng.ccg.patterns import Classes, fill
 from ccg_rnng.ccg.rules import DEFAULT, Rule, RuleSet, as_rule_set
 from ccg_rnng.ccg.schema import Schema
 from ccg_rnng.errors import CcgRnngError, import_extra
+from ccg_rnng.lexicon.lexicon import Lexicon
+from ccg_rnng.lexicon.nltk_notation import Entry
 from ccg_rnng.tree import Tree
 
 if TYPE_CHECKING:

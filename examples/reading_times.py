@@ -13,7 +13,7 @@ import sys
 from itertools import pairwise
 
 from ccg_rnng import CcgRnngError, Parser, surprisal_table
-from ccg_rnng.surprisal.output import write_table
+from ccg_rnng.stimuli.output import write_table
 
 
 def predictors(model: str, stimuli: str) -> list[list]:

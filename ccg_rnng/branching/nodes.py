@@ -6,7 +6,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from ccg_rnng.branching.steps import Composition, Role, role_of
+from ccg_rnng.branching.licences import Composition, Role, role_of
 from ccg_rnng.ccg.category import Category
 from ccg_rnng.ccg.rules import RuleSet
 from ccg_rnng.tree import NO_NOTES, Tree

@@ -4,8 +4,8 @@ from collections.abc import Iterable, Sequence
 from itertools import count
 from typing import NamedTuple
 
+from ccg_rnng.branching.licences import role_of
 from ccg_rnng.branching.nodes import Node, phrase, word
-from ccg_rnng.branching.steps import role_of
 from ccg_rnng.ccg.category import Category
 from ccg_rnng.ccg.rules import RuleSet
 from ccg_rnng.tree import Tree

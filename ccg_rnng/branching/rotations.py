@@ -6,8 +6,8 @@ first branches right and the second left. Where they point backward it is the ot
 
 from dataclasses import dataclass
 
+from ccg_rnng.branching.licences import Composition, composed, raised
 from ccg_rnng.branching.nodes import Node, phrase, rewritten
-from ccg_rnng.branching.steps import Composition, composed, raised
 from ccg_rnng.ccg.category import Atom, Category
 from ccg_rnng.ccg.rules import RuleSet
 

@@ -1,1 +1,1 @@
-"""Combinatory Categorial Grammar: categories, rules, and what derivations mean."""
+"""Combinatory Categorial Grammar: categories, rules and dependencies."""

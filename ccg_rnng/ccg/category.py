@@ -9,7 +9,7 @@ from functools import lru_cache
 from typing import Any, Final, NoReturn, TypeVar
 
 from ccg_rnng.ccg import modalities
-from ccg_rnng.ccg.syntax import NotationError, read_with
+from ccg_rnng.syntax import NotationError, read_with
 
 # Depth is bounded, so code may recurse over a category.
 MAX_CATEGORY_DEPTH = 100

@@ -17,7 +17,7 @@ from typing import Any, NamedTuple
 
 from ccg_rnng.ccg.category import Atom, Category, CategoryError, Functor
 from ccg_rnng.ccg.readings import shape
-from ccg_rnng.ccg.syntax import read_with
+from ccg_rnng.syntax import read_with
 from ccg_rnng.tree import Tree
 
 OWN_WORD = -1

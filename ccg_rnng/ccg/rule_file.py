@@ -7,11 +7,11 @@ from graphlib import CycleError, TopologicalSorter
 from typing import Any
 
 from ccg_rnng.ccg.category import Atom, Category
-from ccg_rnng.ccg.logic import read_meaning
 from ccg_rnng.ccg.patterns import Classes
 from ccg_rnng.ccg.rule import Kind, Rule, combinator
 from ccg_rnng.ccg.schema import Schema
 from ccg_rnng.errors import CcgRnngError
+from ccg_rnng.logic.notation import read_meaning
 
 _TEXT = "a string that is not empty"
 _TEXTS, _TABLES, _NAMES = "a list of strings", "a list of tables", "a table of strings"

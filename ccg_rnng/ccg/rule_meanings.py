@@ -13,11 +13,11 @@ from itertools import count
 from typing import NamedTuple
 
 from ccg_rnng.ccg.category import Category
-from ccg_rnng.ccg.logic import as_text, read_meaning
 from ccg_rnng.ccg.readings import Operation, read_step, shape
 from ccg_rnng.ccg.rules import Kind, Rule, RuleSet
 from ccg_rnng.ccg.schema import Schema
-from ccg_rnng.ccg.terms import LAMBDA, build
+from ccg_rnng.logic.notation import as_text, read_meaning
+from ccg_rnng.logic.terms import LAMBDA, build
 
 # A schema whose search is longer than this must state its meaning.
 _SEARCH_STEPS, _SEARCH_ATOMS = 5000, 60

@@ -55,7 +55,7 @@ def command(
 
         trees = rebranch_all(trees, branching, rule_set)
     if templates:
-        from ccg_rnng.ccg.templates import Templates
+        from ccg_rnng.semantics.templates import Templates
 
         table = Templates.load(templates)
         trees = (table.applied_to(tree, rule_set or RuleSet.load()) for tree in trees)

@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING
 
 import click
 
-from ccg_rnng.ccg.chart.limits import MAX_STEPS
 from ccg_rnng.errors import CcgRnngError
 from ccg_rnng.formats import FORMATS
+from ccg_rnng.lexicon.limits import MAX_STEPS
 
 if TYPE_CHECKING:
     from ccg_rnng.ccg.category import Category
@@ -58,10 +58,10 @@ def command(
     """
     from ccg_rnng import formats
     from ccg_rnng.ccg.category import Atom
-    from ccg_rnng.ccg.lexicon import Lexicon
     from ccg_rnng.ccg.rules import RuleSet
-    from ccg_rnng.ccg.templates import Templates
     from ccg_rnng.formats.files import display_name
+    from ccg_rnng.lexicon.lexicon import Lexicon
+    from ccg_rnng.semantics.templates import Templates
     from ccg_rnng.text.lines import numbered_sentences
     from ccg_rnng.tree import NO_LABEL, failed_tree
 
@@ -106,9 +106,9 @@ def command(
 
 def _draw(trees: Iterable["Tree[Category]"], rules: "RuleSet") -> None:
     """Each derivation, with its meaning under it."""
-    from ccg_rnng.ccg.semantics import formula
     from ccg_rnng.formats.pictures import text
     from ccg_rnng.formats.words import printable
+    from ccg_rnng.semantics.logical_forms import formula
 
     for tree in trees:
         meaning = "" if tree.failure else f"{printable(formula(tree, rules))}\n"

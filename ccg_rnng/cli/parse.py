@@ -44,8 +44,8 @@ def command(
     **options: Any,
 ) -> None:
     """Parse FILE, or standard input, which has one sentence on each line."""
-    from ccg_rnng.ccg.templates import Templates
-    from ccg_rnng.text.bursts import bursts
+    from ccg_rnng.semantics.templates import Templates
+    from ccg_rnng.text.available_lines import bursts
     from ccg_rnng.text.lines import arriving_sentences
 
     if " " in file and not lexists(file):

@@ -8,7 +8,7 @@ import click
 
 from ccg_rnng.cli.options import load_for_file, model_options, pretokenized_option
 from ccg_rnng.parallel.torchrun import is_first_process
-from ccg_rnng.surprisal.layout import ROWS
+from ccg_rnng.stimuli.layout import ROWS
 
 
 @click.command("surprisal")
@@ -68,8 +68,8 @@ def command(
     """
     from tqdm import tqdm
 
-    from ccg_rnng.surprisal.output import write_table
-    from ccg_rnng.surprisal.stimuli import surprisal_table
+    from ccg_rnng.stimuli.output import write_table
+    from ccg_rnng.surprisal.files import surprisal_table
 
     if out and out.exists() and Path(file).exists() and out.samefile(file):
         raise click.UsageError("--out would overwrite the stimuli: give it another name")

@@ -5,9 +5,9 @@ from collections.abc import Callable
 from ccg_rnng.ccg.category import Atom, Category, Functor
 from ccg_rnng.conversion.atoms import VERB_PHRASE, S, is_predicate
 from ccg_rnng.conversion.clusters import pairing
+from ccg_rnng.conversion.combinators import Derivation, binary, modifier, unary
 from ccg_rnng.conversion.coordination import is_separator
 from ccg_rnng.conversion.phrase import Phrase, Role, UnconvertibleError
-from ccg_rnng.conversion.steps import Derivation, binary, modifier, unary
 from ccg_rnng.conversion.tables import CLAUSES
 
 Derive = Callable[[Phrase, Category], Derivation]

@@ -5,11 +5,7 @@
 
 from ccg_rnng.ccg.category import BACKWARD, FORWARD, Atom, Category, Functor
 from ccg_rnng.conversion.atoms import NP, N, S, clause
-from ccg_rnng.conversion.conjuncts import derive_clusters, derive_coordination
-from ccg_rnng.conversion.indices import leaf_notes
-from ccg_rnng.conversion.nominals import bare_nominal
-from ccg_rnng.conversion.phrase import Phrase, Role, UnconvertibleError
-from ccg_rnng.conversion.steps import (
+from ccg_rnng.conversion.combinators import (
     Derivation,
     binary,
     is_raisable,
@@ -18,6 +14,10 @@ from ccg_rnng.conversion.steps import (
     raised,
     unary,
 )
+from ccg_rnng.conversion.conjuncts import derive_clusters, derive_coordination
+from ccg_rnng.conversion.indices import leaf_notes
+from ccg_rnng.conversion.nominals import bare_nominal
+from ccg_rnng.conversion.phrase import Phrase, Role, UnconvertibleError
 from ccg_rnng.conversion.tables import CLAUSES, WH
 from ccg_rnng.tree import Tree
 

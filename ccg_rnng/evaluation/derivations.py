@@ -8,7 +8,7 @@ from ccg_rnng.ccg.rules import RuleSet
 from ccg_rnng.evaluation.counts import Matches, Tally, percentage
 from ccg_rnng.evaluation.pairing import is_parsed
 from ccg_rnng.evaluation.report import Report
-from ccg_rnng.formats.steps import rule_at
+from ccg_rnng.formats.rule_names import rule_at
 from ccg_rnng.tree import Tree
 
 Steps = Collection[tuple[Category, tuple[Category, ...]]]

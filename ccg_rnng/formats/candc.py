@@ -6,7 +6,7 @@ from ccg_rnng.ccg.category import Category
 from ccg_rnng.ccg.rules import RuleSet
 from ccg_rnng.formats import markup
 from ccg_rnng.formats.nodes import NO_WORDS, Lines, Trees, indent, no_derivation, preorder
-from ccg_rnng.formats.steps import candc_name
+from ccg_rnng.formats.rule_names import candc_name
 from ccg_rnng.formats.words import escape_quoted, unescape
 from ccg_rnng.tree import Tree
 

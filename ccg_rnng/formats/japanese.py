@@ -7,7 +7,7 @@ from ccg_rnng.ccg.rules import RuleSet
 from ccg_rnng.errors import CcgRnngError
 from ccg_rnng.formats.headers import read_under_headers, write_header
 from ccg_rnng.formats.nodes import Lines, Trees, excerpt, read_category
-from ccg_rnng.formats.steps import japanese_name
+from ccg_rnng.formats.rule_names import japanese_name
 from ccg_rnng.formats.words import escaper, unescape
 from ccg_rnng.tree import Tree
 

@@ -9,7 +9,7 @@ from ccg_rnng.ccg.rules import RuleSet
 from ccg_rnng.formats import markup
 from ccg_rnng.formats.markup import Element, tag
 from ccg_rnng.formats.nodes import NO_CATEGORY, Lines, Trees
-from ccg_rnng.formats.steps import candc_name, is_japanese, japanese_name
+from ccg_rnng.formats.rule_names import candc_name, is_japanese, japanese_name
 from ccg_rnng.formats.words import escape_quoted, unescape
 from ccg_rnng.tree import Tree
 

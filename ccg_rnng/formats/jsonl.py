@@ -11,7 +11,7 @@ from typing import Any
 from ccg_rnng.ccg.rules import RuleSet
 from ccg_rnng.errors import CcgRnngError
 from ccg_rnng.formats.nodes import Lines, Trees, is_derivation, read_category
-from ccg_rnng.formats.steps import rule_at
+from ccg_rnng.formats.rule_names import rule_at
 from ccg_rnng.tree import Tree
 
 _SENTENCE_NOTES = ("id", "rank", "status", "log_prob")

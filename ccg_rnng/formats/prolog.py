@@ -20,7 +20,7 @@ from ccg_rnng.formats.nodes import (
     preorder,
     read_category,
 )
-from ccg_rnng.formats.steps import prolog_name
+from ccg_rnng.formats.rule_names import prolog_name
 from ccg_rnng.formats.words import escape_quoted, unescape
 from ccg_rnng.tree import Tree
 

@@ -9,7 +9,6 @@ from typing import Any, NamedTuple, TextIO
 
 from ccg_rnng.ccg.audit import best_rule_set
 from ccg_rnng.ccg.rules import RuleSet
-from ccg_rnng.ccg.semantics import formula
 from ccg_rnng.errors import CcgRnngError
 from ccg_rnng.formats import (
     auto,
@@ -27,6 +26,7 @@ from ccg_rnng.formats.headers import write_header
 from ccg_rnng.formats.nodes import Trees, is_derivation, is_known_by_position
 from ccg_rnng.formats.pictures import latex, svg, text
 from ccg_rnng.formats.words import escape_token
+from ccg_rnng.semantics.logical_forms import formula
 from ccg_rnng.tree import Tree
 
 _TREES_TO_JUDGE_BY = 200

@@ -32,7 +32,7 @@ from ccg_rnng.surprisal.beam_view.view import BeamView
 from ccg_rnng.surprisal.measures import Measures
 from ccg_rnng.surprisal.tokens import TokenMeasurer
 from ccg_rnng.surprisal.words import TextOrTokens, WordRow, word_rows
-from ccg_rnng.text.bursts import bursts
+from ccg_rnng.text.available_lines import bursts
 from ccg_rnng.text.tokenizer import given_tokens
 from ccg_rnng.text.written import WrittenTokens
 from ccg_rnng.transitions import Action

@@ -9,7 +9,6 @@ from typing import Any
 import torch
 
 from ccg_rnng.ccg.category import Category
-from ccg_rnng.ccg.semantics import formula
 from ccg_rnng.collector import collector_paused
 from ccg_rnng.engine import Engine
 from ccg_rnng.errors import CcgRnngError
@@ -23,6 +22,7 @@ from ccg_rnng.search.beam import Guide
 from ccg_rnng.search.guide import PartialAnnotation
 from ccg_rnng.search.hypotheses import Hypothesis, log_total
 from ccg_rnng.search.pruning import BeamSettings
+from ccg_rnng.semantics.logical_forms import formula
 from ccg_rnng.settings import CONSISTENCY
 from ccg_rnng.tree import Tree
 

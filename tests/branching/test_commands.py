@@ -6,7 +6,7 @@ from pathlib import Path
 from ccg_rnng import Tree, write_treebank
 from ccg_rnng.tree import failed_tree
 from tests.branching.trees import OWLS_HUNT
-from tests.meaning.derivations import C
+from tests.semantics.derivations import C
 
 SAMPLE = Path(__file__).parents[2] / "data" / "sample-dev.auto"
 HEADER = ["sentence", "position", "word", "right_branching", "left_branching", "revealing"]

@@ -17,7 +17,7 @@ from tests.branching.trees import (
     sentences,
     under_any_rules,
 )
-from tests.meaning.derivations import C, derivation
+from tests.semantics.derivations import C, derivation
 
 FREE = RULES.with_rule(">B2").with_rule(">T")
 

@@ -6,10 +6,10 @@ from hypothesis import strategies as st
 
 from ccg_rnng import CcgRnngError, Lexicon, RuleSet, Tree, dependencies, effort, read_treebank
 from ccg_rnng.branching import rotations
+from ccg_rnng.branching.licences import MAX_ARITY
 from ccg_rnng.branching.rebranching import rebranch, rebranch_all
-from ccg_rnng.branching.steps import MAX_ARITY
 from ccg_rnng.ccg.audit import audit, is_consistent
-from ccg_rnng.ccg.semantics import formula
+from ccg_rnng.semantics.logical_forms import formula
 from ccg_rnng.tree import failed_tree
 from tests.branching.trees import (
     AT_NIGHT,
@@ -20,7 +20,7 @@ from tests.branching.trees import (
     sentences,
     under_any_rules,
 )
-from tests.meaning.derivations import C, derivation
+from tests.semantics.derivations import C, derivation
 
 THE_MOUSE = r"< NP the:NP[nb]/N < ? grey:N/N mouse:N > >"
 

@@ -3,8 +3,8 @@
 from hypothesis import strategies as st
 
 from ccg_rnng import RuleSet, Tree, strategies
-from tests.meaning import derivations as meaning
-from tests.meaning.derivations import C, derivation
+from tests.semantics import derivations as meaning
+from tests.semantics.derivations import C, derivation
 
 RULES = RuleSet.load("ccgbank")
 

@@ -6,9 +6,9 @@ from nltk.ccg import chart, combinator, lexicon
 
 from ccg_rnng.ccg.audit import is_consistent
 from ccg_rnng.ccg.category import Category
-from ccg_rnng.ccg.nltk_objects import tree_from_nltk
 from ccg_rnng.ccg.rules import RuleSet
 from ccg_rnng.errors import CcgRnngError
+from ccg_rnng.semantics.nltk_objects import tree_from_nltk
 from ccg_rnng.strategies import categories, derivations, rule_instances
 from ccg_rnng.tree import Tree
 

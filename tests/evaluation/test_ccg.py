@@ -7,7 +7,7 @@ import pytest
 from ccg_rnng import CcgRnngError, Tree
 from ccg_rnng.evaluation import Matches, Report, compare, evaluate, significance
 from ccg_rnng.formats import read_treebank
-from tests.meaning.derivations import RULES, C, derivation, rearranged
+from tests.semantics.derivations import RULES, C, derivation, rearranged
 
 GOLD = derivation(r"< ? owls:NP < ? eat:(S[dcl]\NP)/NP mice:NP > >")
 RAISED = derivation(r"< ? < S[dcl]/NP < S/(S\NP) owls:NP > eat:(S[dcl]\NP)/NP > mice:NP >")

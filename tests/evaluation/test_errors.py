@@ -13,7 +13,7 @@ from ccg_rnng.evaluation.page import error_page
 from ccg_rnng.parser.parsing import Parsing
 from tests.evaluation.test_ccg import FLAT, GOLD, MISTAGGED, RAISED, UNRULY
 from tests.formats.samples import read, written
-from tests.meaning.derivations import derivation
+from tests.semantics.derivations import derivation
 
 DEV = resources.DATA / "sample-dev.auto"
 

@@ -11,7 +11,7 @@ from ccg_rnng.evaluation import evaluate, read_sentences
 from ccg_rnng.formats import write_treebank
 from ccg_rnng.formats.dependencies import CANDC_HEADER, candc_dependencies, parg_dependencies
 from tests.formats.samples import written
-from tests.meaning.derivations import RULES, C, combined, derivation
+from tests.semantics.derivations import RULES, C, combined, derivation
 
 TREES = [
     derivation(r"< ? < ? owls:NP sleep:S[dcl]\NP > .:. >").noted(id="a.1"),

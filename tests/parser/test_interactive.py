@@ -12,7 +12,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from ccg_rnng.formats.files import Pause, read_arriving_lines, read_lines
-from ccg_rnng.text.bursts import bursts
+from ccg_rnng.text.available_lines import bursts
 
 pytestmark = pytest.mark.skipif(os.name != "posix", reason="needs `select` on pipes")
 

@@ -20,13 +20,13 @@ from ccg_rnng import (
     write_treebank,
 )
 from ccg_rnng.ccg.audit import is_consistent
-from ccg_rnng.ccg.semantics import formula
 from ccg_rnng.constraints import grammar as grammar_module
 from ccg_rnng.limits import MAX_SENTENCE_WORDS
 from ccg_rnng.nn import scorer
 from ccg_rnng.nn.frozen import arithmetic, speller
 from ccg_rnng.nn.frozen import network as frozen_network
 from ccg_rnng.search import batch
+from ccg_rnng.semantics.logical_forms import formula
 from tests.models import STRATEGIES, sample, untrained
 from tests.nn.test_teacher_forcing import DEVICES, MODELS
 

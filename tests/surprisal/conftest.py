@@ -1,6 +1,6 @@
 import pytest
 
-from ccg_rnng.surprisal.stimuli import surprisal_table
+from ccg_rnng.surprisal.files import surprisal_table
 from tests.surprisal.bigram import Bigram
 
 

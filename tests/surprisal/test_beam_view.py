@@ -7,8 +7,8 @@ from itertools import pairwise
 import pytest
 
 from ccg_rnng import CcgRnngError, Parser
+from ccg_rnng.surprisal.beam_view.analyses import Analysis, nodes_of
 from ccg_rnng.surprisal.beam_view.histories import History
-from ccg_rnng.surprisal.beam_view.steps import Analysis, nodes_of
 from ccg_rnng.transitions import Action, Strategy, oracle
 from ccg_rnng.tree import Tree
 

@@ -6,7 +6,7 @@ import pytest
 
 from ccg_rnng import CcgRnngError, Parser, surprisal_table
 from ccg_rnng.formats.files import Pause
-from ccg_rnng.surprisal import stimuli
+from ccg_rnng.surprisal import files as stimuli
 from tests.models import untrained
 from tests.parser.test_interactive import co_process
 

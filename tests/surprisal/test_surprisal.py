@@ -7,8 +7,8 @@ from itertools import count, islice
 import pytest
 
 from ccg_rnng.errors import CcgRnngError
-from ccg_rnng.surprisal.output import write_table
-from ccg_rnng.surprisal.stimuli import surprisal_table
+from ccg_rnng.stimuli.output import write_table
+from ccg_rnng.surprisal.files import surprisal_table
 from ccg_rnng.surprisal.words import word_rows
 from ccg_rnng.text.tokenizer import Tokenizer
 from tests.surprisal.bigram import LONGEST, Bigram, cost, costs

@@ -9,7 +9,7 @@ from wcwidth import wcswidth
 
 from ccg_rnng.ccg.rules import RuleSet
 from ccg_rnng.formats.nodes import is_derivation
-from ccg_rnng.formats.steps import rule_at
+from ccg_rnng.formats.rule_names import rule_at
 from ccg_rnng.formats.words import printable
 from ccg_rnng.tree import Tree
 

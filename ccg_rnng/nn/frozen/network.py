@@ -20,7 +20,7 @@ from ccg_rnng.nn.frozen.arithmetic import (
     lstm_chains,
     tensor_of,
 )
-from ccg_rnng.nn.frozen.reader import FrozenReader
+from ccg_rnng.nn.frozen.encoder import FrozenReader
 from ccg_rnng.nn.frozen.speller import FrozenSpeller
 from ccg_rnng.nn.network import Network
 from ccg_rnng.nn.stack_lstm import StackLSTM

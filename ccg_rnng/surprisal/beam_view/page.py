@@ -8,7 +8,7 @@ from string import Template
 from typing import Any
 
 from ccg_rnng.formats.words import printable
-from ccg_rnng.surprisal.beam_view.steps import Node, Step, tokens_of
+from ccg_rnng.surprisal.beam_view.analyses import Node, Step, tokens_of
 
 
 def page(sentences: Sequence[Sequence[Step]]) -> str:

@@ -9,8 +9,8 @@ from ccg_rnng.engine import Engine
 from ccg_rnng.errors import CcgRnngError
 from ccg_rnng.limits import too_long
 from ccg_rnng.search.pruning import BeamSettings
+from ccg_rnng.surprisal.beam_view.analyses import Analysis, Node, Step, nodes_of
 from ccg_rnng.surprisal.beam_view.histories import Beam, History, next_action_probs, word_beams
-from ccg_rnng.surprisal.beam_view.steps import Analysis, Node, Step, nodes_of
 from ccg_rnng.surprisal.beam_view.view import BeamView
 from ccg_rnng.surprisal.measures import Measures
 from ccg_rnng.surprisal.tokens import TokenMeasurer, first_lost

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from itertools import islice
 
 from ccg_rnng.formats.words import printable
-from ccg_rnng.surprisal.beam_view.steps import Step, tokens_of
+from ccg_rnng.surprisal.beam_view.analyses import Step, tokens_of
 
 _CATEGORIES_LISTED = 3
 _SETTLED = 0.995  # it would print as 100%, and the brackets show it

@@ -4,8 +4,8 @@ import json
 from dataclasses import dataclass
 from html import escape
 
+from ccg_rnng.surprisal.beam_view.analyses import Step
 from ccg_rnng.surprisal.beam_view.page import page
-from ccg_rnng.surprisal.beam_view.steps import Step
 from ccg_rnng.surprisal.beam_view.text import lines
 
 

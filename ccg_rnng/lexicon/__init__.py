@@ -1,0 +1,1 @@
+"""Lexicons, and a chart parser that finds every derivation that one gives a sentence."""

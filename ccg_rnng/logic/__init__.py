@@ -1,0 +1,1 @@
+"""Lambda terms, and their notation."""

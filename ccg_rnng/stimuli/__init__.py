@@ -1,0 +1,1 @@
+"""Tables of stimuli: reading them, settling their layout, and writing results."""

@@ -1,0 +1,157 @@
+"""Which rows of a table are read as one passage, and in what order."""
+
+from __future__ import annotations
+
+import re
+from collections import defaultdict
+from collections.abc import Hashable, Iterable, Sequence
+from functools import lru_cache
+from itertools import chain, groupby, pairwise
+
+from ccg_rnng.errors import CcgRnngError
+from ccg_rnng.stimuli.layout import REGION_NAME, TableLayout
+from ccg_rnng.stimuli.marks import is_marker
+from ccg_rnng.stimuli.tables import Table, simplified
+from ccg_rnng.text.sentences import is_boundary, starts_lower, starts_upper
+
+Passages = list[list[int]]
+"""The indices of each passage's rows, in reading order."""
+
+_WHOLE_NUMBER = re.compile(r"(-?\d{1,9})(?:[.,]0+)?")
+
+
+def passages_of(table: Table, layout: TableLayout) -> Passages:
+    if not layout.is_running:
+        return [[row] for row in range(len(table.rows))]
+    keys = keys_of(table, layout.group or ())
+    if layout.order:
+        return _by_position(table, layout, keys, layout.order[0])
+    if not layout.group:
+        return runs(table.blocks)
+    passages: Passages = []
+    for parts in stretches(keys):
+        # The same words again, further down, are a second showing and not a continuation.
+        is_repeated = len({text_of(table.column(layout.column), rows) for rows in parts}) == 1
+        passages += parts if is_repeated else [[*chain(*parts)]]
+    return sorted(passages)
+
+
+def keys_of(table: Table, columns: Sequence[int]) -> list[Hashable]:
+    """Each row's values in these columns."""
+    filled = map(table.labels, columns)
+    return [*zip(*filled, strict=True)] or [()] * len(table.rows)
+
+
+def runs(keys: Sequence[Hashable]) -> Passages:
+    return [list(rows) for _, rows in groupby(range(len(keys)), keys.__getitem__)]
+
+
+def stretches(keys: Sequence[Hashable]) -> list[Passages]:
+    """For each key, its runs of adjacent rows."""
+    found = defaultdict(list)
+    for rows in runs(keys):
+        found[keys[rows[0]]].append(rows)
+    return list(found.values())
+
+
+@lru_cache(maxsize=4096)
+def whole_number(cell: str) -> int | None:
+    return int(match[1]) if (match := _WHOLE_NUMBER.fullmatch(cell)) else None
+
+
+def links(cells: Sequence[str], passages: Passages) -> set[tuple[int, int]]:
+    """Each row that a sentence runs on from, with the row that it runs into.
+
+    Layouts with the same links give the same values, since each sentence is read afresh.
+    """
+    return {
+        (first, second)
+        for passage in passages
+        for first, second in pairwise(row for row in passage if cells[row])
+        if not _breaks(cells[first].split()[-1], cells[second].split()[0])
+    }
+
+
+def text_of(cells: Sequence[str], passage: Iterable[int]) -> str:
+    return " ".join(word for row in passage for word in cells[row].split())
+
+
+def _breaks(word: str, following: str) -> bool:
+    return is_boundary(word, following) or is_marker(word) or is_marker(following)
+
+
+def _by_position(table: Table, layout: TableLayout, keys: list[Hashable], order: int) -> Passages:
+    """Rows may come in any order, unless positions repeat: then each passage counts up anew."""
+    name, positions = table.header[order], []
+    for row, cell in enumerate(table.column(order)):
+        if (position := whole_number(cell)) is None:
+            cause = f"'{name}' orders the words, and is not a whole number here"
+            raise table.error(f"{cause}: mend it, or give --order none", row)
+        positions.append(position)
+
+    def fault(row: int, what: str) -> CcgRnngError:
+        return table.error(
+            f"'{name}' is {positions[row]} here, {what}: give every word a row, and name each "
+            "column that tells passages apart with --group. --order none keeps the file's order",
+            row,
+        )
+
+    may_skip = layout.rows == "regions" or bool(REGION_NAME.fullmatch(simplified(name)))
+    passages: Passages = []
+    for parts in stretches(keys):
+        rows = [*chain(*parts)]
+        if not may_skip:
+            rows = _dealt_out(rows, positions, table.column(layout.column))
+        if len({positions[row] for row in rows}) == len(rows):
+            rows.sort(key=positions.__getitem__)
+        first, previous = min(positions[row] for row in rows), None
+        for row in rows:
+            if positions[row] == first != previous:
+                passages.append([row])
+            elif previous is None or positions[row] <= previous:
+                raise fault(row, "which is out of turn")
+            elif positions[row] == previous + 1 or may_skip:
+                passages[-1].append(row)
+            else:
+                raise fault(row, "and the word before it is missing")
+            previous = positions[row]
+    if late := _late_starts(table.column(layout.column), positions, passages, may_skip):
+        raise fault(late[0], "and the words before it are missing")
+    return sorted(passages)
+
+
+def _dealt_out(rows: list[int], positions: list[int], cells: list[str]) -> list[int]:
+    """Rows that give each word once for each reader, as one whole copy after another.
+
+    A reader whose row was excluded borrows another's. A word that half or more lack may be one
+    that only some conditions have, so such rows are left as they are.
+    """
+    words = [list(same) for _, same in groupby(rows, positions.__getitem__)]
+    readers = max(map(len, words))
+    if readers == 1 or not 1 < len(words) == len({positions[row] for row in rows}):
+        return rows
+    if any(2 * len(same) <= readers or len({cells[row] for row in same}) > 1 for same in words):
+        return rows
+    words.sort(key=lambda same: positions[same[0]])
+    return [same[reader % len(same)] for reader in range(readers) for same in words]
+
+
+def _late_starts(
+    cells: list[str], positions: list[int], passages: Passages, may_skip: bool
+) -> list[int]:
+    """The first row of each passage that has lost its beginning."""
+    ends = {positions[passage[-1]] for passage in passages}
+    lowest = min(positions)
+    first = 0 if lowest == 0 else 1
+    has_capitals = any(map(starts_upper, cells))
+    late = []
+    for row, *_ in passages:
+        is_lower = starts_lower(cells[row])
+        if may_skip:
+            is_late = is_lower and (has_capitals or lowest > 1)
+        else:  # one count may also run through all the passages
+            runs_on = positions[row] - 1 in ends and not (is_lower and has_capitals)
+            is_late = not runs_on and (is_lower or positions[row] == first + 1)
+        if is_late and positions[row] > first:
+            late.append(row)
+    return late

@@ -1,0 +1,218 @@
+"""Surprisal for a whole file: lines of text, or a table that comes back with columns added."""
+
+from __future__ import annotations
+
+import logging
+import math
+from collections import deque
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import tee
+from typing import Any
+
+from ccg_rnng.errors import CcgRnngError
+from ccg_rnng.formats.files import FilePath, display_name, read_arriving_lines
+from ccg_rnng.stimuli.delimited import has_header, is_table, read_delimited
+from ccg_rnng.stimuli.layout import ROWS, STIMULUS_NAMES
+from ccg_rnng.stimuli.marks import END_MARKERS, is_marker, refuse_marked_lines, without_markers
+from ccg_rnng.stimuli.plan import Plan, plan_table
+from ccg_rnng.stimuli.tables import TITLE_LINES, table_of, unused_name
+from ccg_rnng.surprisal.words import (
+    Measurer,
+    WordRow,
+    closing_columns,
+    closing_measures_of,
+    divide,
+    measure,
+    measure_columns,
+    measures_of,
+)
+from ccg_rnng.text.available_lines import bursts, opening_of, with_opening_checked
+from ccg_rnng.text.characters import visible
+from ccg_rnng.text.lines import numbered, require_text
+from ccg_rnng.text.sentences import sentence_spans
+
+Names = str | Sequence[str] | None
+
+
+def surprisal_table(
+    parser: Measurer,
+    path: FilePath,
+    *,
+    column: Names = None,
+    rows: str | None = None,
+    group: Names = (),
+    order: str | None = None,
+    context: Names = None,
+    sheet: str | None = None,
+    per_word: bool = False,
+    effort: bool = False,
+    keep_marks: bool = False,
+    pretokenized: bool = False,
+    beam: int | None = None,
+    word_beam: int | None = None,
+) -> Iterator[list[Any]]:
+    """What `ccg-rnng surprisal` prints for this file: the header, and then each row.
+
+    The keywords are the command's options, with a list for one that is repeated.
+    """
+    file, columns = display_name(path), _listed(column)
+    stated = {"group": _listed(group), "order": _listed(order), "context": _listed(context)}
+    name, names = file.lower().removesuffix(".gz"), columns or STIMULUS_NAMES
+    is_workbook, has_layout = (
+        name.endswith((".xlsx", ".xlsm")),
+        bool(columns or any(stated.values())),
+    )
+    if rows not in (None, *ROWS):
+        raise CcgRnngError(f"rows must be one of {', '.join(ROWS)}, not '{rows}'")
+    if rows == "lines" and (has_layout or is_workbook):
+        raise CcgRnngError("--rows lines is for plain text, which has no columns", file)
+    if name.endswith((".xls", ".ods", ".numbers")) or (sheet and not is_workbook):
+        raise CcgRnngError("only an .xlsx workbook can be read: save this as one", file)
+
+    job = _Job(parser, file, pretokenized, beam, word_beam, effort)
+    if is_workbook:
+        from ccg_rnng.stimuli.workbooks import read_sheet
+
+        table = table_of(read_sheet(file, sheet), names, file)
+    else:
+
+        def can_answer(opening: list[str]) -> bool:
+            """At a pause in a pipe. After a table's header, the rows are still to come."""
+            return any(map(str.strip, opening)) and (
+                rows == "lines" or not has_header(opening, names)
+            )
+
+        def require_plain_text(opening: list[str]) -> None:
+            if rows != "lines" and is_table(opening, names, file):
+                raise CcgRnngError("this began as text and is a table: give --column", file)
+            if not (keep_marks or pretokenized):
+                refuse_marked_lines(opening, file)
+
+        opening, lines = opening_of(read_arriving_lines(path), TITLE_LINES, can_answer)
+        is_declared = has_layout or rows or name.endswith((".csv", ".tsv"))
+        if rows == "lines" or not (is_declared or is_table(opening, names, file)):
+            require_plain_text(opening)
+            lines = with_opening_checked(lines, TITLE_LINES, require_plain_text)
+            yield from job.lines(require_text(lines, path))
+            return
+        table = read_delimited(list(filter(None, lines)), names, file)
+    plan = plan_table(table, columns, rows, keep_marks=keep_marks or pretokenized, **stated)
+    yield from job.table(plan, per_word)
+
+
+def _listed(names: Names) -> list[str]:
+    return [names] if isinstance(names, str) else list(names or ())
+
+
+@dataclass(frozen=True)
+class _Job:
+    parser: Measurer
+    file: str
+    pretokenized: bool
+    beam: int | None
+    word_beam: int | None
+    effort: bool
+
+    @property
+    def word_columns(self) -> list[str]:
+        return ["position", "word", *measure_columns(self.parser.rule_names), "part"]
+
+    @property
+    def closing_columns(self) -> list[str]:
+        return closing_columns(self.parser.settings, self.effort)
+
+    def lines(self, lines: Iterable[str]) -> Iterator[list[Any]]:
+        yield ["sentence", *self.word_columns, *self.closing_columns]
+        for behind, ahead in map(tee, bursts(numbered(lines))):
+            measured = self._measured(ahead, is_running=False)
+            for (line, _), rows in zip(behind, measured, strict=True):
+                yield from ([line, *row.as_dict().values()] for row in rows)
+
+    def table(self, plan: Plan, per_word: bool) -> Iterator[list[Any]]:
+        table = plan.table
+        if not per_word and plan.layout.rows == "sentences":
+            logging.getLogger(__name__).info("totals for each row; --per-word gives each word's")
+        added = self.word_columns if per_word else measure_columns(self.parser.rule_names)
+        added += ["context_read"] * bool(plan.layout.context) + self.closing_columns
+        yield [*table.header, *(unused_name(name, table.header) for name in added)]
+        empty = dict.fromkeys(added, math.nan) | {"status": "empty", "word": "", "tokens": ""}
+        contexts = {
+            at: context
+            for context, passage in zip(plan.contexts, plan.passages, strict=True)
+            for at in passage
+        }
+        for at, (row, words) in enumerate(zip(table.rows, self._words_by_row(plan), strict=True)):
+            if not words:
+                results = [empty]
+            elif per_word:
+                results = [word.as_dict() for word in words]
+            else:
+                results = [measures_of(words) | closing_measures_of(words)]
+            for values in results:
+                values["context_read"] = contexts[at]
+                yield [*row.cells, *(values[name] for name in added)]
+
+    def _measured(
+        self, texts: Iterable[tuple[int, str]], is_running: bool
+    ) -> Iterator[list[WordRow]]:
+        """Measure texts, each of which comes with its line number."""
+        divided = (
+            [
+                sentence
+                for stretch in without_markers(visible(text))
+                for part in (_token_lists(stretch, is_running) if self.pretokenized else [stretch])
+                for sentence in divide(self.parser.tokenizer, part, self.file, line)
+            ]
+            for line, text in texts
+        )
+        return measure(self.parser, divided, self.beam, self.word_beam, self.effort)
+
+    def _words_by_row(self, plan: Plan) -> Iterator[list[WordRow]]:
+        """Each row's words, as soon as the rows above it are done. Repeats are measured once."""
+        cells = plan.table.column(plan.layout.column)
+        copies: dict[str, list[tuple[str, list[int]]]] = {}
+        for context, passage in zip(plan.contexts, plan.passages, strict=True):
+            text = " ".join([context, *(cells[row] for row in passage)])
+            copies.setdefault(text, []).append((context, passage))
+        texts = ((plan.table.rows[found[0][1][0]].line, text) for text, found in copies.items())
+        measured = self._measured(texts, plan.layout.is_running)
+
+        done: dict[int, list[WordRow]] = {}
+        next_row = 0
+        for found, words in zip(copies.values(), measured, strict=True):
+            for context, passage in found:
+                remaining = deque(words)
+                _take(context, remaining, with_ends=False)
+                for row in passage:
+                    done[row] = _take(cells[row], remaining, plan.layout.rows == "sentences")
+            while next_row in done:
+                yield done.pop(next_row)
+                next_row += 1
+
+
+def _token_lists(text: str, is_running: bool) -> list[list[str]]:
+    """A line or a cell of tokens is one sentence, but running text has several."""
+    tokens = text.split()
+    return [tokens[i:j] for i, j in sentence_spans(tokens)] if is_running else [tokens]
+
+
+def _take(text: str, remaining: deque[WordRow], with_ends: bool) -> list[WordRow]:
+    """Remove the rows of this text's words from the front of a passage's.
+
+    In running text only the next word shows that a sentence has ended, so the cost of the end
+    goes to no row, unless a marker such as `<eos>` stands for it.
+    """
+    taken: list[WordRow] = []
+    for word in text.split():
+        at_end = bool(remaining) and not remaining[0].word
+        if is_marker(word):
+            if at_end and word.lower() in END_MARKERS:
+                taken.append(remaining.popleft())
+            continue
+        if at_end:
+            remaining.popleft()
+        taken.append(remaining.popleft())
+        if with_ends and not remaining[0].word:
+            taken.append(remaining.popleft())
+    return taken

@@ -1,0 +1,1 @@
+from tests.surprisal.conftest import run as run
