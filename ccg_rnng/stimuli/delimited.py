@@ -1,14 +1,12 @@
 """Reading CSV and TSV files as spreadsheets, R and people write them."""
 
-from __future__ import annotations
-
 import csv
 import re
 from collections.abc import Collection, Sequence
 from itertools import zip_longest
 
 from ccg_rnng.errors import CcgRnngError
-from ccg_rnng.stimuli.layout import WORD_NAMES, is_label
+from ccg_rnng.stimuli.layout import GROUP, ORDER, WORD_NAMES
 from ccg_rnng.stimuli.tables import (
     NUMBER,
     TITLE_LINES,
@@ -46,37 +44,28 @@ def has_header(opening: Sequence[str], names: Collection[str]) -> bool:
 
 
 def is_table(opening: Sequence[str], names: Collection[str], file: str) -> bool:
-    """Whether a file that is not named as a table is one. Where it could be either, refuse.
-
-    Prose has a space after its commas, no column of numbers, and no line of column names.
-    """
+    """Whether a file that is not named as a table is one. Where it could be either, refuse."""
     delimiter, start = _delimiter_and_header(opening, names)
     lines = [line for line in opening[start or 0 :] if visible(line).strip()]
     if len(lines) < 2:
         return False
     header, *rows = _loosely(lines, delimiter)
-    titles = header.filled
-    if start is None and all(map(_CODED_ROW.match, lines)):
-        is_doubtful = True
-    elif len(titles) < 2:
-        is_list = len(titles) == 1 and simplified(titles[0]) in WORD_NAMES
-        is_doubtful = is_list and all(len(line.split()) == 1 for line in lines)
-        is_doubtful |= _is_divided_by_spaces(lines, names)
-    elif 2 * sum(len(row.cells) > 1 for row in rows) <= len(rows):
-        return False
+    has_columns = len(header.filled) > 1 and 2 * sum(len(r.cells) > 1 for r in rows) > len(rows)
+    # Prose has no line of column names, no column of numbers, and a space after its commas.
+    others = set(map(simplified, header.filled)) - set(names)
+    has_labels = any(GROUP.fullmatch(name) or ORDER.fullmatch(name) for name in others)
+    has_numbers = any(map(_are_numbers, zip_longest(*(r.cells for r in rows), fillvalue="")))
+    is_tight = delimiter == "\t" or f"{delimiter} " not in lines[0]
+    signs = has_columns * (has_labels + has_numbers + is_tight)
+    if start is None:  # `1,000 people` opens with a number and a comma too
+        is_doubtful = all(map(_CODED_ROW.match, lines))
+        is_doubtful |= signs > 1 and (has_labels or delimiter == "\t")
+    elif signs > 1:
+        return True
     else:
-        is_prose = delimiter != "\t" and f"{delimiter} " in lines[0]
-        has_labels = any(is_label(title) for title in titles if simplified(title) not in names)
-        columns = zip_longest(*(row.cells for row in rows), fillvalue="")
-        has_numbers = any(map(_are_numbers, columns))
-        signs = has_labels + has_numbers + (not is_prose)
-        if start is not None and signs > 1:
-            return True
-        if start is None:  # `1,000 people` opens with a number and a comma too
-            is_doubtful = signs > 1 and (has_labels or delimiter == "\t")
-        else:
-            is_doubtful = signs > 0
-    if is_doubtful:
+        is_list = simplified(lines[0]) in WORD_NAMES and all(len(s.split()) == 1 for s in lines)
+        is_doubtful = signs > 0 or is_list
+    if is_doubtful or _is_divided_by_spaces(lines, names):
         raise CcgRnngError(
             "this could be a table or plain text. For a table, give it a header and name the "
             "column of stimuli with --column; for plain text, give --rows lines",

@@ -3,98 +3,57 @@
 Column names suggest one layout. It stands if no rival that the cells allow gives other values.
 """
 
-from __future__ import annotations
-
 from collections.abc import Hashable, Iterator
 from dataclasses import replace
 from itertools import chain, groupby, pairwise
 
 from ccg_rnng.errors import CcgRnngError
-from ccg_rnng.stimuli.completeness import require_every_word, require_regions_once
-from ccg_rnng.stimuli.layout import Suggestions, TableLayout, doubt
-from ccg_rnng.stimuli.passages import Passages, keys_of, links, passages_of, text_of, whole_number
-from ccg_rnng.stimuli.tables import Table
+from ccg_rnng.stimuli.layout import CONDITION, GROUP, ITEM, POSITION, REGION, Layout
+from ccg_rnng.stimuli.passages import text_of, whole_number
 from ccg_rnng.text.english import SENTENCE_OPENERS, is_abbreviation
 from ccg_rnng.text.sentences import ends_with_stop, starts_lower, starts_upper
 
-_ADVICE = "name every column that tells passages apart with --group"
+Seams = Iterator[tuple[int, str]]
+"""Rows that seem not to continue the sentence that they would be read in, each with the reason."""
+
 # Real text has odd joins too, as in `read The Hobbit`, but far fewer than this.
 _ROWS_PER_ODDITY = 40
 
 
-def infer_passages(
-    table: Table, stated: TableLayout, named: Suggestions
-) -> tuple[TableLayout, Passages]:
-    layout, passages = _suggested(table, stated, named)
-    cells = table.column(layout.column)
-    joined = links(cells, passages)
+def settle_passages(stated: Layout) -> Layout:
+    layout = replace(stated, group=stated.named(GROUP) if stated.group is None else stated.group)
+    if stated.order is None:
+        layout = replace(layout, order=_named_order(layout))
+    if stated.group is None and _conditions_label_words(layout):
+        layout = replace(layout, group=layout.named(ITEM))
     rivals = chain(
-        _rival_orders(table, layout, named, passages) if stated.order is None else (),
-        _rival_groups(table, layout, named, passages) if stated.group is None else (),
+        _other_orders(layout) if stated.order is None and not layout.order else (),
+        _other_groups(layout) if stated.group is None else (),
     )
-    for rival in rivals:
-        other = _if_valid(table, rival)
-        if other and (differing := joined ^ links(cells, other)):
-            row = min(differing)[1]
-            raise doubt(
-                table,
-                "this table can be read in two ways, and the values would differ",
-                _described(table, layout, passages, row),
-                _described(table, rival, other, row),
-            )
-    if layout.order is None:
-        _require_adjacent_rows(table, layout, joined)
-    if stated.group is None and layout.order is None:
-        _require_no_hidden_passages(table, layout, joined)
-        require_regions_once(table, named, passages, joined)
-    if stated.order is None and not layout.order:
-        require_every_word(table, layout, passages)
-    return layout, passages
+    for rival in filter(_is_valid, rivals):
+        if differing := layout.links ^ rival.links:
+            readings = (_described(each, min(differing)[1]) for each in (layout, rival))
+            question = "this table can be read in two ways, and the values would differ"
+            raise layout.doubt(question, *readings)
+    # With nothing to number the rows, only the joins themselves can show a mistake.
+    seams = [_scattered_rows] if layout.order is None else []
+    seams += [_blank_rows, _odd_joins, _repeated_regions] if seams and stated.group is None else []
+    for row, cause in chain.from_iterable(find(layout) for find in seams):
+        advice = "name every column that tells passages apart with --group, and any that numbers"
+        advice += " their rows with --order. --order none reads the rows as they are"
+        raise layout.table.error(f"{cause}: {advice}", row)
+    return layout
 
 
-def _described(
-    table: Table, layout: TableLayout, passages: Passages, row: int
-) -> tuple[TableLayout, str]:
-    """The layout in full, and what it would read as far as a row."""
-    passage = next(rows for rows in passages if row in rows)
-    words = text_of(table.column(layout.column), passage[: passage.index(row) + 1]).split()
-    shown = " ".join(words if len(words) < 12 else ["...", *words[-10:]])
-    meaning = f"{len(passages)} passage(s); line {table.rows[row].line} is the end of: {shown}"
-    return replace(layout, order=layout.order or ()), meaning
-
-
-def _if_valid(table: Table, layout: TableLayout) -> Passages | None:
-    try:
-        return passages_of(table, layout)
-    except CcgRnngError:
-        return None
-
-
-def _suggested(
-    table: Table, stated: TableLayout, named: Suggestions
-) -> tuple[TableLayout, Passages]:
-    layout = replace(stated, group=named.group if stated.group is None else stated.group)
-    if layout.order is None:
-        layout = replace(layout, order=_named_order(table, layout, named))
-    if stated.group is None and named.conditions and layout.order and not _if_valid(table, layout):
-        # Positions that count up through a change of condition show that it labels single words.
-        cells, labels = table.column(layout.column), keys_of(table, named.conditions)
-        by_item = replace(layout, group=named.items)
-        passages = _if_valid(table, by_item) or []
-        steps = (step for rows in passages for step in pairwise(rows))
-        if any(labels[a] != labels[b] and starts_lower(cells[b]) for a, b in steps):
-            return by_item, passages
-    return layout, passages_of(table, layout)
-
-
-def _named_order(table: Table, layout: TableLayout, named: Suggestions) -> tuple[int, ...] | None:
-    for index in named.positions:
-        if any(whole_number(cell) is not None for cell in table.column(index)):
+def _named_order(layout: Layout) -> tuple[int, ...] | None:
+    for index in layout.named(POSITION):
+        if any(whole_number(cell) is not None for cell in layout.table.column(index)):
             return (index,)  # and not a factor, such as `subject` or `object`
-    for index in named.regions:
-        keys, regions = keys_of(table, layout.group or ()), table.column(index)
-        are_distinct = all(regions) and len({*zip(keys, regions, strict=True)}) == len(regions)
-        if all(whole_number(region) is not None for region in regions):
+    for index in layout.named(REGION):
+        regions = layout.table.column(index)
+        keys = layout.table.keys((*(layout.group or ()), index))
+        are_distinct = all(regions) and len(set(keys)) == len(keys)
+        if None not in map(whole_number, regions):
             if are_distinct or layout.rows == "regions":
                 return (index,)
         elif are_distinct and layout.group:
@@ -102,126 +61,131 @@ def _named_order(table: Table, layout: TableLayout, named: Suggestions) -> tuple
     return None
 
 
-def _unused(table: Table, layout: TableLayout) -> list[int]:
-    used = {layout.column, *(layout.group or ()), *(layout.order or ())}
-    return [index for index in range(len(table.header)) if index not in used]
+def _conditions_label_words(layout: Layout) -> bool:
+    """Whether positions count up through a change of condition, in the middle of a sentence."""
+    by_item = replace(layout, group=layout.named(ITEM))
+    if _is_valid(layout) or not _is_valid(by_item):
+        return False
+    labels = layout.table.keys(layout.named(CONDITION))
+    return any(labels[a] != labels[b] and starts_lower(layout.cells[b]) for a, b in by_item.links)
 
 
-def _factors(table: Table, layout: TableLayout, named: Suggestions) -> list[int]:
+def _is_valid(layout: Layout) -> bool:
+    try:
+        return bool(layout.passages)
+    except CcgRnngError:
+        return False
+
+
+def _described(layout: Layout, row: int) -> tuple[Layout, str]:
+    """The layout in full, and what it would read as far as a row."""
+    passage = next(rows for rows in layout.passages if row in rows)
+    words = text_of(layout.cells, passage[: passage.index(row) + 1]).split()
+    shown = " ".join(words if len(words) < 12 else ["...", *words[-10:]])
+    line, count = layout.table.rows[row].line, len(layout.passages)
+    meaning = f"{count} passage(s); line {line} is the end of: {shown}"
+    return replace(layout, order=layout.order or ()), meaning
+
+
+def _factors(layout: Layout) -> list[int]:
     """The unused columns that have few enough values to name passages."""
-    others = (index for index in _unused(table, layout) if index not in named.regions)
-    return [i for i in others if 1 < len(set(table.column(i)) - {""}) <= len(table.rows) / 2]
+    values = {index: set(layout.table.column(index)) - {""} for index in layout.unused}
+    few = (index for index in values if 1 < len(values[index]) <= len(layout.cells) / 2)
+    return [index for index in few if index not in layout.named(REGION)]
 
 
-def _could_count(cells: list[str]) -> bool:
-    """Whether the values are all the whole numbers from 0 or 1 up."""
-    numbers = set(map(whole_number, set(cells)))
-    return len(numbers) > 1 and any(numbers == {*range(n, n + len(numbers))} for n in (0, 1))
-
-
-def _rival_orders(
-    table: Table, layout: TableLayout, named: Suggestions, passages: Passages
-) -> Iterator[TableLayout]:
-    """Layouts in which a column of an unknown name gives the positions."""
-    for index in [] if layout.order else _unused(table, layout):
-        if not _could_count(table.column(index)):
+def _other_orders(layout: Layout) -> Iterator[Layout]:
+    """A column of any name could give the positions, if it has all the numbers from 0 or 1 up."""
+    for index in layout.unused:
+        values = set(map(whole_number, set(layout.table.column(index))))
+        if len(values) < 2 or values not in ({*range(n, n + len(values))} for n in (0, 1)):
             continue
-        numbers = [whole_number(cell) or 0 for cell in table.column(index)]
+        numbers = [whole_number(cell) or 0 for cell in layout.table.column(index)]
         groups = [layout.group or ()]
-        steps = {numbers[b] - numbers[a] for rows in passages for a, b in pairwise(rows)}
+        steps = {numbers[b] - numbers[a] for rows in layout.passages for a, b in pairwise(rows)}
         if steps == {0, 1}:  # sorted by position, perhaps, with the passages dealt out like cards
-            groups += [(*groups[0], i) for i in _factors(table, layout, named) if i != index]
-        elif steps == {1}:
-            continue  # it agrees with the file's order
-        for group in groups:
-            rival = replace(layout, group=group, order=(index,))
-            other = _if_valid(table, rival)
-            if other and min(map(len, other)) > 1:
+            groups += [(*groups[0], i) for i in _factors(layout) if i != index]
+        for rival in (replace(layout, group=group, order=(index,)) for group in groups):
+            if _is_valid(rival) and min(map(len, rival.passages)) > 1:
                 yield rival
 
 
-def _rival_groups(
-    table: Table, layout: TableLayout, named: Suggestions, passages: Passages
-) -> Iterator[TableLayout]:
-    """Layouts without the conditions, or with a column of an unknown name."""
-    cells = table.column(layout.column)
-    if named.conditions and not _are_versions(cells, passages, keys_of(table, named.items)):
-        yield replace(layout, group=named.items)
-
-    for index in layout.order or ():
-        if len({table.column(index)[rows[0]] for rows in passages}) < len(passages):
-            return  # the positions start again, and so show where each passage does
-    for index in _factors(table, layout, named):
-        if _could_start_passages(cells, passages, keys_of(table, [index])):
+def _other_groups(layout: Layout) -> Iterator[Layout]:
+    """Conditions could label stretches of one text, and a column of any name could part two."""
+    items = layout.table.keys(layout.named(ITEM))
+    neighbours = pairwise(zip(layout.passages, layout.texts, strict=True))
+    if layout.named(CONDITION) and any(
+        items[a[0]] == items[b[0]] and len(a + b) > 2 and not _are_versions(one, other)
+        for (a, one), (b, other) in neighbours
+    ):
+        yield replace(layout, group=layout.named(ITEM))
+    firsts = [layout.table.column(i)[r[0]] for i in layout.order or () for r in layout.passages]
+    if len(set(firsts)) < len(firsts):
+        return  # the positions start again, and so show where each passage does
+    for index in _factors(layout):
+        if _could_start_passages(layout, layout.table.keys([index])):
             yield replace(layout, group=(*(layout.group or ()), index))
 
 
-def _are_versions(cells: list[str], passages: Passages, items: list[Hashable]) -> bool:
-    """Whether the conditions of each item are versions of one text, and not stretches of it."""
-    return all(
-        _are_alike(text_of(cells, first), text_of(cells, second))
-        for first, second in pairwise(passages)
-        if items[first[0]] == items[second[0]]
-    )
-
-
-def _are_alike(one: str, other: str) -> bool:
-    if ends_with_stop(one):
-        return starts_lower(one) or not starts_lower(other)
-    words, others = one.split(), other.split()
-    if ends_with_stop(other) or min(len(words), len(others)) < 2:
+def _are_versions(one: str, other: str) -> bool:
+    """Whether two texts begin alike, and the first is finished or they are much the same."""
+    if starts_lower(other) and not starts_lower(one):
         return False
-    shared = set(words) & set(others)
-    if starts_upper(one):
-        return starts_upper(other) and bool(shared)
-    return words[0] == others[0] and len(shared) > 1
+    shared = set(one.split()) & set(other.split())
+    needed = 1 if starts_upper(one) else 2  # without capitals, one shared word shows little
+    return ends_with_stop(one) or (not ends_with_stop(other) and len(shared) >= needed)
 
 
-def _could_start_passages(cells: list[str], passages: Passages, values: list[Hashable]) -> bool:
+def _could_start_passages(layout: Layout, values: list[Hashable]) -> bool:
     """Whether a column changes at words that look as first words do, and then seldom at once."""
     starts = singles = changes = 0
-    for rows in passages:
+    for rows in layout.passages:
         parts = [list(part) for _, part in groupby(rows, values.__getitem__)]
-        changes += len(parts) - 1
+        first, *later = (starts_lower(layout.cells[part[0]]) for part in parts)
+        changes += len(later)
         singles += sum(len(part) == 1 for part in parts)
-        is_lower = starts_lower(cells[rows[0]])
-        starts += sum(is_lower or not starts_lower(cells[part[0]]) for part in parts[1:])
-    return 2 * starts > changes and 4 * singles < changes + len(passages)
+        starts += sum(first or not is_lower for is_lower in later)
+    return 2 * starts > changes and 4 * singles < changes + len(layout.passages)
 
 
-def _require_adjacent_rows(table: Table, layout: TableLayout, joined: set[tuple[int, int]]) -> None:
-    keys = keys_of(table, layout.group or ())
-    for first, second in sorted(joined):
+def _scattered_rows(layout: Layout) -> Seams:
+    keys = layout.table.keys(layout.group or ())
+    for first, second in sorted(layout.links):
         if any(keys[row] != keys[first] for row in range(first, second)):
-            cause = f"the passage on line {table.rows[first].line} comes again here"
-            raise table.error(
-                f"{cause}: if it goes on, give --order none; if not, {_ADVICE}", second
-            )
+            yield second, f"the passage on line {layout.table.rows[first].line} comes again here"
 
 
-def _require_no_hidden_passages(
-    table: Table, layout: TableLayout, joined: set[tuple[int, int]]
-) -> None:
-    """Refuse signs of passages, or of an order, that no column accounts for."""
-    cells = table.column(layout.column)
-    for first, second in sorted(joined):
-        if table.blocks[first] != table.blocks[second] and starts_upper(cells[second]):
-            raise table.error(f"the blank row above could part two passages: {_ADVICE}", second)
-    odd = sorted((a, b) for a, b in joined if _is_odd(cells[a], cells[b]))
-    if _unused(table, layout) and _ROWS_PER_ODDITY * len(odd) > len(joined):
-        first, second = odd[0]
-        raise table.error(
-            f"'{cells[first]} {cells[second]}' reads as if passages were run together or out of "
-            f"order: {_ADVICE}, and any that numbers their rows with --order",
-            second,
-        )
+def _blank_rows(layout: Layout) -> Seams:
+    blocks = layout.table.blocks
+    for first, second in sorted(layout.links):
+        if blocks[first] != blocks[second] and starts_upper(layout.cells[second]):
+            yield second, "the blank row above could part two passages"
 
 
-def _is_odd(cell: str, following: str) -> bool:
-    """Whether one sentence would hardly have these in a row: `dog dog`, `ran The` or `ran. the`."""
-    word, first = cell.split()[-1], following.split()[0]
-    if cell == following:
-        return word.isalpha() and word not in ("had", "that")
+def _odd_joins(layout: Layout) -> Seams:
+    cells, links = layout.cells, layout.links
+    odd = [(a, b) for a, b in links if _is_odd(cells[a].split()[-1], cells[b].split()[0])]
+    # English doubles a word now and then. Rows sorted by position double nearly all of them.
+    doubled = [(a, b) for a, b in links if cells[a] == cells[b]]
+    odd += doubled if 3 * len(doubled) > len(links) else []
+    if layout.unused and _ROWS_PER_ODDITY * len(odd) > len(links):
+        a, b = min(odd)
+        yield b, f"'{cells[a]} {cells[b]}' reads as if passages were run together or out of order"
+
+
+def _is_odd(word: str, following: str) -> bool:
+    """A first word with no stop before it, or a stop with no first word after it."""
     if word.isalpha():
-        return first in SENTENCE_OPENERS
+        return following in SENTENCE_OPENERS
     return word.endswith(".") and word[:-1].isalpha() and not is_abbreviation(word)
+
+
+def _repeated_regions(layout: Layout) -> Seams:
+    """A sentence may go back to its first region's name, but not to its first two in turn."""
+    for index in layout.named(REGION):
+        names, title = layout.table.keys([index]), layout.table.header[index]
+        for rows in layout.passages:
+            turns = [(a, b) for a, b in pairwise(rows) if names[a] != names[b]]
+            for into, (a, b) in pairwise(turns):
+                if into in layout.links and [names[a], names[b]] == [names[i] for i in turns[0]]:
+                    yield into[1], f"'{title}' starts again here, within a sentence"

@@ -1,13 +1,16 @@
 """How a table is laid out, in the terms of the command's options."""
 
-from __future__ import annotations
-
 import re
 import shlex
 from dataclasses import dataclass
+from functools import cached_property
+from itertools import pairwise
 
 from ccg_rnng.errors import CcgRnngError
+from ccg_rnng.stimuli.marks import is_marker
+from ccg_rnng.stimuli.passages import Passages, in_file_order, in_numbered_order, text_of
 from ccg_rnng.stimuli.tables import Table, simplified
+from ccg_rnng.text.sentences import is_boundary
 
 ROWS = ("sentences", "words", "regions", "targets", "lines")
 NONE = "none"
@@ -18,23 +21,28 @@ WORD_NAMES = ("word", "words", "token")
 SENTENCE_NAMES = ("sentence", "sentences", "text", "stimulus", "stimuli")
 STIMULUS_NAMES = (WORD_NAMES[0], *SENTENCE_NAMES, *WORD_NAMES[1:])
 _NUMBER = "(?:id|no|nr|num|number|index|idx)"
-_ITEM = re.compile(
+ITEM = re.compile(
     "(?:item|story|passage|paragraph|text|doc|document|sent|sentence|stimulus|list|trial|subj"
     f"|subject|participant){_NUMBER}?"
 )
-_CONDITION = re.compile(f"(?:cond|condition)(?:{_NUMBER}|name)?")
-_POSITION = re.compile(f"zone|(?:word)?position|wordpos|(?:word|token){_NUMBER}")
-REGION_NAME = re.compile(f"(?:region|segment|chunk|roi)(?:{_NUMBER}|name)?")
-TARGET_NAME = re.compile(
-    "(?:target|critical|final|last|next)(?:word)?|continuation|completion|ending"
-)
-_CONTEXT = re.compile(".*(?:context|frame|carrier|prefix|preamble|prompt|before).*|pre|stem|leadin")
+CONDITION = re.compile(f"(?:cond|condition)(?:{_NUMBER}|name)?")
+POSITION = re.compile(f"zone|(?:word)?position|wordpos|(?:word|token){_NUMBER}")
+REGION = re.compile(f"(?:region|segment|chunk|roi)(?:{_NUMBER}|name)?")
+TARGET = re.compile("(?:target|critical|final|last|next)(?:word)?|continuation|completion|ending")
+CONTEXT = re.compile(".*(?:context|frame|carrier|prefix|preamble|prompt|before).*|pre|stem|leadin")
+GROUP = re.compile(f"{ITEM.pattern}|{CONDITION.pattern}")
+ORDER = re.compile(f"{POSITION.pattern}|{REGION.pattern}")
+
+# Ways to read a table for which only the user can name the columns.
+WITH_CONTEXT = ("--context NAME", "each row is read after the text in another column")
+WIDE = ("--column NAME --column NAME ...", "a row is a passage, with a column for each region")
 
 
 @dataclass(frozen=True)
-class TableLayout:
-    """Columns go by their indices. None stands for what has not been settled."""
+class Layout:
+    """One way to read a table. Columns go by their indices, and None is what is not settled."""
 
+    table: Table
     column: int
     rows: str | None = None
     group: tuple[int, ...] | None = None
@@ -42,56 +50,71 @@ class TableLayout:
     """One column, or none for the order of the file."""
     context: tuple[int, ...] | None = None
 
+    def __str__(self) -> str:
+        """The options, as they would be typed."""
+        words = ["--rows", self.rows] if self.rows else []
+        parts = {"--group": self.group, "--order": self.order} if self.is_running else {}
+        for option, columns in {**parts, "--context": self.context or None}.items():
+            if columns is not None:
+                for name in [self.table.header[index] for index in columns] or [NONE]:
+                    words += [option, name]
+        return shlex.join(words)
+
     @property
     def is_running(self) -> bool:
         """Whether the text runs on from row to row."""
         return self.rows in ("words", "regions")
 
-    def options(self, table: Table) -> str:
-        """As it would be typed."""
-        words = ["--rows", self.rows] if self.rows else []
-        parts = {"--group": self.group, "--order": self.order} if self.is_running else {}
-        for option, columns in {**parts, "--context": self.context or None}.items():
-            for name in [] if columns is None else [table.header[i] for i in columns] or [NONE]:
-                words += [option, name]
-        return shlex.join(words)
-
-
-@dataclass(frozen=True)
-class Suggestions:
-    """The columns beside the stimuli, by the part that their names suggest."""
-
-    items: tuple[int, ...]
-    conditions: tuple[int, ...]
-    positions: tuple[int, ...]
-    regions: tuple[int, ...]
-    contexts: tuple[int, ...]
+    @property
+    def title(self) -> str:
+        return self.table.header[self.column]
 
     @property
-    def group(self) -> tuple[int, ...]:
-        return (*self.items, *self.conditions)
+    def cells(self) -> list[str]:
+        return self.table.column(self.column)
+
+    @property
+    def unused(self) -> list[int]:
+        used = {self.column, *(self.group or ()), *(self.order or ()), *(self.context or ())}
+        return [index for index in range(len(self.table.header)) if index not in used]
+
+    def named(self, part: re.Pattern[str]) -> tuple[int, ...]:
+        """The columns beside the stimuli whose names suggest this part."""
+        names = enumerate(map(simplified, self.table.header))
+        return tuple(i for i, name in names if i != self.column and part.fullmatch(name))
+
+    @cached_property
+    def passages(self) -> Passages:
+        if not self.is_running:
+            return [[row] for row in range(len(self.cells))]
+        if not self.order:
+            return in_file_order(self.table, self.cells, self.group or ())
+        may_skip = self.rows == "regions" or self.order[0] in self.named(REGION)
+        return in_numbered_order(self.table, self.cells, self.group or (), self.order[0], may_skip)
+
+    @cached_property
+    def texts(self) -> list[str]:
+        return [text_of(self.cells, rows) for rows in self.passages]
+
+    @cached_property
+    def links(self) -> set[tuple[int, int]]:
+        """Each row that a sentence runs on from, with the row that it runs into.
+
+        Layouts with the same links give the same values, since each sentence is read afresh.
+        """
+        cells = self.cells
+        return {
+            (first, second)
+            for rows in self.passages
+            for first, second in pairwise(row for row in rows if cells[row])
+            if not _breaks(cells[first].split()[-1], cells[second].split()[0])
+        }
+
+    def doubt(self, question: str, *readings: tuple["Layout | str", str]) -> CcgRnngError:
+        """A refusal that shows the options for each way to read the table."""
+        ways = "".join(f"\n  {options}\n      {meaning}" for options, meaning in readings)
+        return CcgRnngError(f"{question}. Say which is meant:{ways}", self.table.file)
 
 
-def is_label(title: str) -> bool:
-    """Whether this names a column that goes with stimuli, as `item` does."""
-    patterns = (_ITEM, _CONDITION, _POSITION, REGION_NAME)
-    return any(pattern.fullmatch(simplified(title)) for pattern in patterns)
-
-
-def suggestions(table: Table, stimuli: int) -> Suggestions:
-    names = {i: simplified(title) for i, title in enumerate(table.header) if i != stimuli}
-    return Suggestions(
-        *(
-            tuple(index for index, name in names.items() if pattern.fullmatch(name))
-            for pattern in (_ITEM, _CONDITION, _POSITION, REGION_NAME, _CONTEXT)
-        )
-    )
-
-
-def doubt(table: Table, question: str, *readings: tuple[TableLayout | str, str]) -> CcgRnngError:
-    """A refusal that shows the options for each way to read the table."""
-    lines = [
-        f"  {way if isinstance(way, str) else way.options(table)}\n      {meaning}"
-        for way, meaning in readings
-    ]
-    return CcgRnngError("\n".join([f"{question}. Say which is meant:", *lines]), table.file)
+def _breaks(word: str, following: str) -> bool:
+    return is_boundary(word, following) or is_marker(word) or is_marker(following)

@@ -4,11 +4,12 @@ import re
 from collections.abc import Sequence
 
 from ccg_rnng.errors import CcgRnngError
-from ccg_rnng.stimuli.tables import Table
+from ccg_rnng.stimuli.tables import Table, mostly
 
 # How the inputs and outputs of language models mark where a sentence starts or ends.
 END_MARKERS = frozenset({"<eos>", "</s>", "<|endoftext|>", "[sep]", "[eos]", "<end>"})
 _MARKERS = END_MARKERS | {"<bos>", "<sos>", "<s>", "[cls]", "[bos]", "<start>"}
+_MARKER = re.compile(rf"(?<!\S)(?:{'|'.join(map(re.escape, _MARKERS))})(?!\S)", re.IGNORECASE)
 
 # Never text: a bar between regions, a tag such as `<unk>` or `<b>`, a gap, a piece of a word.
 _MARKUP = re.compile(
@@ -26,15 +27,7 @@ _WORDS_PER_SIGN = 100
 
 def without_markers(text: str) -> list[str]:
     """The stretches of text between markers such as `<eos>`."""
-    if "<" not in text and "[" not in text:
-        return [text]
-    stretches: list[list[str]] = [[]]
-    for word in text.split():
-        if is_marker(word):
-            stretches.append([])
-        else:
-            stretches[-1].append(word)
-    return [" ".join(words) for words in stretches]
+    return _MARKER.split(text)
 
 
 def is_marker(word: str) -> bool:
@@ -53,32 +46,25 @@ def require_typed_text(table: Table, columns: Sequence[int]) -> None:
 
 def refuse_marks(table: Table, columns: Sequence[int], are_words: bool) -> None:
     """Refuse markup, and signs that are too frequent to be part of the text."""
-    found: list[tuple[int, str]] = []
-    signs, words = [], 0
-    for column in columns:
+    marks, signs, words = [], [], 0
+    for cells in map(table.column, columns):
         # One `NA` may be a word. Reshaping a table pads each short sentence with them.
-        is_padded = table.column(column).count("NA") > 1
-        slashed = []
-        for row, cell in enumerate(table.column(column)):
-            text = " ".join(without_markers(cell))
+        is_padded = cells.count("NA") > 1
+        is_slashed = sum(map(bool, cells)) > 1 and mostly(_INNER_SLASH.search, cells)
+        for row, cell in enumerate(cells):
+            text = _MARKER.sub("", cell).strip()
             words += len(text.split())
             if cell in _MISSING and not are_words:
-                found.append((row, cell))
+                marks.append((row, cell))
             elif cell == "NA" and is_padded:
                 signs.append((row, cell))
-            elif markup := _MARKUP.search(text):
-                found.append((row, markup[0]))
+            elif mark := _MARKUP.search(text) or (is_slashed and _INNER_SLASH.search(text)):
+                marks.append((row, mark[0]))
             elif sign := _SIGN.search(text):
                 signs.append((row, sign[0]))
-            elif _INNER_SLASH.search(text):
-                slashed.append(row)
-        if len(slashed) > 1 and 2 * len(slashed) > sum(map(bool, table.column(column))):
-            found.append((slashed[0], "/"))
-    if len(signs) * _WORDS_PER_SIGN > words:
-        found += signs
-    if found:
-        row, mark = min(found)
-        raise table.error(_refusal(mark), row)
+    if found := marks + signs * (len(signs) * _WORDS_PER_SIGN > words):
+        row, first = min(found)
+        raise table.error(_refusal(first), row)
 
 
 def refuse_marked_lines(opening: Sequence[str], file: str) -> None:

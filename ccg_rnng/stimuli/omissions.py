@@ -1,73 +1,104 @@
-"""Regions that have a column each, and that the user's options leave out.
+"""Words of the sentence that stand in other columns, and that a layout would leave unread.
 
 Whoever wants only the critical region is apt to name only its column. It would be read without the
 words before it, and conditions that differ only in those would seem to have no effect.
 """
 
 import logging
+import re
 import shlex
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
-from ccg_rnng.stimuli.layout import TableLayout, doubt, suggestions
-from ccg_rnng.stimuli.tables import Table
-from ccg_rnng.text.sentences import ends_with_stop, starts_lower, starts_upper
+from ccg_rnng.stimuli.layout import CONDITION, CONTEXT, TARGET, WIDE, Layout
+from ccg_rnng.stimuli.tables import are_phrases, is_wording, mostly
+from ccg_rnng.text.sentences import ends_with_stop, starts_lower
+
+_WORD = re.compile(r"\w+")
+_UNRELATED = "it is no part of the text"
 
 
-def check_omitted_regions(table: Table, stimuli: Sequence[int], stated: TableLayout) -> None:
-    """Refuse to leave out earlier words of the sentence. If the layout is stated, only warn."""
-    named = suggestions(table, stated.column)
-    is_numbered = bool(named.positions or named.regions)
-    could_run_on = stated.is_running or stated.group or stated.order or is_numbered
-    if stated.context == () or (len(stimuli) == 1 and could_run_on):
+def check_earlier_words(layout: Layout, stimuli: Sequence[int], may_refuse: bool) -> None:
+    """Refuse, or warn of, a column that opens the sentence and any regions that are passed over."""
+    if layout.context == ():
         return
-    read = [*(stated.context or ()), *stimuli]
-    unread = [
-        index
-        for index in range(max(read))
-        if index not in (*read, *named.conditions) and _mostly(_is_region, table.column(index))
-    ]
-    before = _beginning(table, read, [index for index in unread if index < min(read)])
-    between = [index for index in unread if index > min(read)]
-    if not (before or between):
+    table, read = layout.table, [*(layout.context or ()), *stimuli]
+    unread = [i for i in layout.unused if i not in (*read, *layout.named(CONDITION))]
+    # Whoever names several columns of a row has seen those to their right.
+    near = (i for i in unread if len(read) == 1 or i < min(read))
+    opening = [i for i in near if _opens(layout, i, read)][:1]
+    passed = [i for i in unread if min(opening + read) < i < max(read)]
+    omitted = opening + [i for i in passed if mostly(_is_region, table.column(i))]
+    if not omitted:
         return
-    titles = ", ".join(f"'{table.header[index]}'" for index in [*before, *between])
+    titles = ", ".join(f"'{table.header[index]}'" for index in omitted)
     cause = f"{titles} could hold earlier words of the sentence, and would not be read"
-    if stated.rows or stated.context:
+    if not may_refuse:
         logging.getLogger(__name__).warning("%s", cause)
         return
-    if between:
-        whole = sorted([*before, *between, *read])
-        options = shlex.join(word for i in whole for word in ("--column", table.header[i]))
-        reading: tuple[TableLayout | str, str] = (options, "every region is read, in this order")
-    else:
-        rows = "targets" if len(stimuli) == 1 else None
-        reading = (TableLayout(stated.column, rows, context=tuple(before)), "they are read first")
-    raise doubt(table, cause, reading, ("--context none", "they are no part of the text"))
+    alone = "targets" if layout.is_running else layout.rows
+    options = str(Layout(table, layout.column, alone, context=tuple(omitted)))
+    if len(read) > 1 and max(omitted) > min(read):
+        options = shlex.join(
+            w for i in sorted(omitted + read) for w in ("--column", table.header[i])
+        )
+    without = f"{layout} --context none".strip()
+    raise layout.doubt(cause, (options, "those words are read too"), WIDE, (without, _UNRELATED))
 
 
-def _beginning(table: Table, read: Sequence[int], unread: Sequence[int]) -> list[int]:
-    """If what is read starts in mid-sentence, the unread columns from the one that starts it."""
-    texts = [" ".join(filter(None, cells)) for cells in zip(*map(table.column, read), strict=True)]
-    # One column can also be running text, a word to a row, in which only a few have capitals.
-    is_alone = len(read) == 1
-    if not _mostly(starts_lower, texts) or (is_alone and any(map(starts_upper, texts))):
-        return []
-    for index in unread:
-        cells = table.column(index)
-        copies = sum(f" {text} " in f" {cell} " for cell, text in zip(cells, texts, strict=True))
-        is_phrase = _mostly(lambda cell: " " in cell, cells)
-        is_start = _mostly(starts_upper, cells) and (is_phrase or not is_alone)
-        if is_start and 2 * copies <= len(cells):
-            return [later for later in unread if later >= index]
-    return []
+def _opens(layout: Layout, index: int, read: Sequence[int]) -> bool:
+    """Whether a column could hold the words that come before those that are read."""
+    cells, columns = layout.table.column(index), [*map(layout.table.column, read)]
+    is_named = index in layout.named(CONTEXT) and any(" " in cell for cell in cells)
+    are_first_words = not layout.is_running and mostly(str.istitle, cells)
+    if not (is_named or are_phrases(cells) or (are_first_words and mostly(is_wording, cells))):
+        return False
+    for rows in layout.passages:
+        before = " ".join(cells[rows[0]].split())
+        text = " ".join(word for row in rows for column in columns for word in column[row].split())
+        # A copy of the stimulus is no context, and a whole sentence would change no value.
+        is_copy = before.startswith(text) or (len(read) > 1 and f" {text}" in before)
+        if is_copy or (ends_with_stop(before) and (len(read) > 1 or not starts_lower(text))):
+            continue
+        leads_in = before and (is_named or before.endswith(",") or starts_lower(text))
+        if leads_in or (layout.is_running and len({cells[row] for row in rows}) == len(rows)):
+            return True
+    return False
 
 
 def _is_region(cell: str) -> bool:
-    """Words that could go on: not a number, a code such as `s12` or `NN`, or a whole sentence."""
-    is_code = " " not in cell and (any(map(str.isdigit, cell)) or cell[1:].isupper())
-    return any(map(str.isalpha, cell)) and not (is_code or ends_with_stop(cell))
+    return is_wording(cell) and not ends_with_stop(cell)
 
 
-def _mostly(holds: Callable[[str], bool], cells: Sequence[str]) -> bool:
-    filled = [cell for cell in cells if cell]
-    return 2 * sum(map(holds, filled)) > len(filled)
+def refuse_frames(layout: Layout) -> None:
+    """Sentences with no stops may be only frames, with their endings in another column."""
+    table, frames = layout.table, layout.cells
+    for index in () if any(map(ends_with_stop, frames)) else layout.named(TARGET):
+        pairs, title = zip(table.column(index), frames, strict=True), table.header[index]
+        if 2 * sum(starts_lower(cell) and cell not in frame for cell, frame in pairs) > len(frames):
+            targets = Layout(table, index, "targets", context=(layout.column,))
+            raise layout.doubt(
+                f"'{title}' could hold the words that follow '{layout.title}'",
+                (f"--column {shlex.quote(title)} {targets}", "it is the stimulus"),
+                (layout, _UNRELATED),
+            )
+
+
+def refuse_skipped_words(layout: Layout) -> None:
+    """A sentence beside its words shows if some have no row, as after excluding outliers."""
+    for index in set(range(len(layout.table.header))) - {layout.column, *(layout.context or ())}:
+        beside, title = layout.table.column(index), layout.table.header[index]
+        for rows, text in zip(layout.passages, layout.texts, strict=True):
+            if " " not in beside[rows[0]] or any(beside[row] != beside[rows[0]] for row in rows):
+                continue
+            words, whole = (_WORD.findall(each.casefold()) for each in (text, beside[rows[0]]))
+            remaining = iter(whole)
+            is_extract = len(words) > 1 and all(word in remaining for word in words)
+            # With a context, the rows rightly begin partway through the sentence.
+            start = whole.index(words[0]) if is_extract and layout.context else 0
+            if is_extract and words != whole[start : start + len(words)]:
+                raise layout.table.error(
+                    f"these rows skip words of '{title}', which would change the values of the "
+                    f"rest: give every word a row, or give --column {shlex.quote(title)} "
+                    "--per-word and pick from the result. --order none reads them anyway",
+                    rows[0],
+                )

@@ -1,45 +1,19 @@
 """Which rows of a table are read as one passage, and in what order."""
 
-from __future__ import annotations
-
 import re
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Sequence
 from functools import lru_cache
-from itertools import chain, groupby, pairwise
+from itertools import chain, groupby
 
 from ccg_rnng.errors import CcgRnngError
-from ccg_rnng.stimuli.layout import REGION_NAME, TableLayout
-from ccg_rnng.stimuli.marks import is_marker
-from ccg_rnng.stimuli.tables import Table, simplified
-from ccg_rnng.text.sentences import is_boundary, starts_lower, starts_upper
+from ccg_rnng.stimuli.tables import Table
+from ccg_rnng.text.sentences import starts_lower, starts_upper
 
 Passages = list[list[int]]
 """The indices of each passage's rows, in reading order."""
 
 _WHOLE_NUMBER = re.compile(r"(-?\d{1,9})(?:[.,]0+)?")
-
-
-def passages_of(table: Table, layout: TableLayout) -> Passages:
-    if not layout.is_running:
-        return [[row] for row in range(len(table.rows))]
-    keys = keys_of(table, layout.group or ())
-    if layout.order:
-        return _by_position(table, layout, keys, layout.order[0])
-    if not layout.group:
-        return runs(table.blocks)
-    passages: Passages = []
-    for parts in stretches(keys):
-        # The same words again, further down, are a second showing and not a continuation.
-        is_repeated = len({text_of(table.column(layout.column), rows) for rows in parts}) == 1
-        passages += parts if is_repeated else [[*chain(*parts)]]
-    return sorted(passages)
-
-
-def keys_of(table: Table, columns: Sequence[int]) -> list[Hashable]:
-    """Each row's values in these columns."""
-    filled = map(table.labels, columns)
-    return [*zip(*filled, strict=True)] or [()] * len(table.rows)
 
 
 def runs(keys: Sequence[Hashable]) -> Passages:
@@ -59,28 +33,23 @@ def whole_number(cell: str) -> int | None:
     return int(match[1]) if (match := _WHOLE_NUMBER.fullmatch(cell)) else None
 
 
-def links(cells: Sequence[str], passages: Passages) -> set[tuple[int, int]]:
-    """Each row that a sentence runs on from, with the row that it runs into.
-
-    Layouts with the same links give the same values, since each sentence is read afresh.
-    """
-    return {
-        (first, second)
-        for passage in passages
-        for first, second in pairwise(row for row in passage if cells[row])
-        if not _breaks(cells[first].split()[-1], cells[second].split()[0])
-    }
-
-
 def text_of(cells: Sequence[str], passage: Iterable[int]) -> str:
     return " ".join(word for row in passage for word in cells[row].split())
 
 
-def _breaks(word: str, following: str) -> bool:
-    return is_boundary(word, following) or is_marker(word) or is_marker(following)
+def in_file_order(table: Table, cells: list[str], group: Sequence[int]) -> Passages:
+    """The rows of each group. With no groups, a blank row ends a passage."""
+    passages: Passages = []
+    for parts in stretches(table.keys(group) if group else table.blocks):
+        # The same words again, further down, are a second showing and not a continuation.
+        is_repeated = len({text_of(cells, rows) for rows in parts}) == 1
+        passages += parts if is_repeated else [[*chain(*parts)]]
+    return sorted(passages)
 
 
-def _by_position(table: Table, layout: TableLayout, keys: list[Hashable], order: int) -> Passages:
+def in_numbered_order(
+    table: Table, cells: list[str], group: Sequence[int], order: int, may_skip: bool
+) -> Passages:
     """Rows may come in any order, unless positions repeat: then each passage counts up anew."""
     name, positions = table.header[order], []
     for row, cell in enumerate(table.column(order)):
@@ -96,12 +65,11 @@ def _by_position(table: Table, layout: TableLayout, keys: list[Hashable], order:
             row,
         )
 
-    may_skip = layout.rows == "regions" or bool(REGION_NAME.fullmatch(simplified(name)))
     passages: Passages = []
-    for parts in stretches(keys):
+    for parts in stretches(table.keys(group)):
         rows = [*chain(*parts)]
         if not may_skip:
-            rows = _dealt_out(rows, positions, table.column(layout.column))
+            rows = _dealt_out(rows, positions, cells)
         if len({positions[row] for row in rows}) == len(rows):
             rows.sort(key=positions.__getitem__)
         first, previous = min(positions[row] for row in rows), None
@@ -115,7 +83,7 @@ def _by_position(table: Table, layout: TableLayout, keys: list[Hashable], order:
             else:
                 raise fault(row, "and the word before it is missing")
             previous = positions[row]
-    if late := _late_starts(table.column(layout.column), positions, passages, may_skip):
+    if late := _late_starts(cells, positions, passages, may_skip):
         raise fault(late[0], "and the words before it are missing")
     return sorted(passages)
 

@@ -1,12 +1,10 @@
 """A table of stimuli: its header, which may stand below a title, and its rows."""
 
-from __future__ import annotations
-
 import logging
 import re
-import unicodedata
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from unicodedata import normalize
 
 from ccg_rnng.errors import CcgRnngError
 from ccg_rnng.text.characters import visible
@@ -36,16 +34,17 @@ class Table:
         self.rows: list[Row] = []
         self.blocks: list[int] = []
         """For each row, how many gaps there are above it."""
-        self._columns: dict[int, list[str]] = {}
-        self._labels: dict[int, list[str]] = {}
-        width, titles, gaps = len(self.header), header.filled, 0
+        width, titles, gaps, seen = len(self.header), header.filled, 0, []
         for row in below:
-            first = next((text for cell in row.cells if (text := visible(cell).strip())), None)
-            if first is None or (len(titles) > 1 and first == titles[0] and row.filled == titles):
-                gaps += 1
-            else:
-                self.rows.append(Row(row.line, (row.cells + [""] * width)[:width], row.converted))
+            cells = (row.cells + [""] * width)[:width]
+            texts = [visible(cell).strip() for cell in cells]
+            if any(texts) and (len(titles) < 2 or [*filter(None, texts)] != titles):
+                self.rows.append(Row(row.line, cells, row.converted))
                 self.blocks.append(gaps)
+                seen.append(texts)
+            else:
+                gaps += 1
+        self._columns = [list(cells) for cells in zip(*seen, strict=True)]
         if not self.rows:
             raise CcgRnngError("this table has a header and no rows", file)
 
@@ -61,21 +60,34 @@ class Table:
 
     def column(self, index: int) -> list[str]:
         """The cells as a reader sees them."""
-        if index not in self._columns:
-            self._columns[index] = [visible(row.cells[index]).strip() for row in self.rows]
         return self._columns[index]
 
-    def labels(self, index: int) -> list[str]:
-        """The cells as names of passages. A blank continues the one above, as merged cells do."""
-        if index not in self._labels:
-            # NFKC makes full-width digits plain.
-            cells = (unicodedata.normalize("NFKC", cell) for cell in self.column(index))
-            above = ""
-            self._labels[index] = [above := cell or above for cell in cells]
-        return self._labels[index]
+    def keys(self, columns: Sequence[int]) -> list[Hashable]:
+        """Each row's labels in these columns. A blank continues the one above."""
+        filled = []
+        for cells in map(self.column, columns):
+            above = ""  # NFKC makes full-width digits plain
+            filled.append([above := normalize("NFKC", cell) or above for cell in cells])
+        return [*zip(*filled, strict=True)] or [()] * len(self.rows)
 
     def error(self, cause: str, row: int) -> CcgRnngError:
         return CcgRnngError(cause, self.file, self.rows[row].line)
+
+
+def mostly(holds: Callable[[str], object], cells: Iterable[str]) -> bool:
+    """Whether something holds of over half of the cells that are not blank."""
+    verdicts = [bool(holds(cell)) for cell in cells if cell]
+    return 2 * sum(verdicts) > len(verdicts)
+
+
+def are_phrases(cells: Sequence[str]) -> bool:
+    return any(cells) and not mostly(lambda cell: len(cell.split()) == 1, cells)
+
+
+def is_wording(cell: str) -> bool:
+    """Words, and not a number or a code such as `s12` or `NN`."""
+    is_code = " " not in cell and (any(map(str.isdigit, cell)) or cell[1:].isupper())
+    return any(map(str.isalpha, cell)) and not is_code
 
 
 def simplified(name: str) -> str:

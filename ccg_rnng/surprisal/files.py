@@ -12,10 +12,11 @@ from typing import Any
 
 from ccg_rnng.errors import CcgRnngError
 from ccg_rnng.formats.files import FilePath, display_name, read_arriving_lines
+from ccg_rnng.stimuli.contexts import contexts_of
 from ccg_rnng.stimuli.delimited import has_header, is_table, read_delimited
-from ccg_rnng.stimuli.layout import ROWS, STIMULUS_NAMES
+from ccg_rnng.stimuli.layout import ROWS, STIMULUS_NAMES, Layout
 from ccg_rnng.stimuli.marks import END_MARKERS, is_marker, refuse_marked_lines, without_markers
-from ccg_rnng.stimuli.plan import Plan, plan_table
+from ccg_rnng.stimuli.plan import plan_table
 from ccg_rnng.stimuli.tables import TITLE_LINES, table_of, unused_name
 from ccg_rnng.surprisal.words import (
     Measurer,
@@ -59,10 +60,9 @@ def surprisal_table(
     file, columns = display_name(path), _listed(column)
     stated = {"group": _listed(group), "order": _listed(order), "context": _listed(context)}
     name, names = file.lower().removesuffix(".gz"), columns or STIMULUS_NAMES
-    is_workbook, has_layout = (
-        name.endswith((".xlsx", ".xlsm")),
-        bool(columns or any(stated.values())),
-    )
+    is_workbook = name.endswith((".xlsx", ".xlsm"))
+    has_layout = bool(columns or any(stated.values()))
+    keep_marks = keep_marks or pretokenized
     if rows not in (None, *ROWS):
         raise CcgRnngError(f"rows must be one of {', '.join(ROWS)}, not '{rows}'")
     if rows == "lines" and (has_layout or is_workbook):
@@ -86,7 +86,7 @@ def surprisal_table(
         def require_plain_text(opening: list[str]) -> None:
             if rows != "lines" and is_table(opening, names, file):
                 raise CcgRnngError("this began as text and is a table: give --column", file)
-            if not (keep_marks or pretokenized):
+            if not keep_marks:
                 refuse_marked_lines(opening, file)
 
         opening, lines = opening_of(read_arriving_lines(path), TITLE_LINES, can_answer)
@@ -97,8 +97,8 @@ def surprisal_table(
             yield from job.lines(require_text(lines, path))
             return
         table = read_delimited(list(filter(None, lines)), names, file)
-    plan = plan_table(table, columns, rows, keep_marks=keep_marks or pretokenized, **stated)
-    yield from job.table(plan, per_word)
+    layout = plan_table(table, columns, rows, keep_marks=keep_marks, **stated)
+    yield from job.table(layout, contexts_of(layout, keep_marks), per_word)
 
 
 def _listed(names: Names) -> list[str]:
@@ -129,20 +129,16 @@ class _Job:
             for (line, _), rows in zip(behind, measured, strict=True):
                 yield from ([line, *row.as_dict().values()] for row in rows)
 
-    def table(self, plan: Plan, per_word: bool) -> Iterator[list[Any]]:
-        table = plan.table
-        if not per_word and plan.layout.rows == "sentences":
+    def table(self, layout: Layout, contexts: list[str], per_word: bool) -> Iterator[list[Any]]:
+        """`contexts` are read, and not reported, before each passage."""
+        table = layout.table
+        if not per_word and layout.rows == "sentences":
             logging.getLogger(__name__).info("totals for each row; --per-word gives each word's")
         added = self.word_columns if per_word else measure_columns(self.parser.rule_names)
-        added += ["context_read"] * bool(plan.layout.context) + self.closing_columns
+        added += ["context_read"] * bool(layout.context) + self.closing_columns
         yield [*table.header, *(unused_name(name, table.header) for name in added)]
         empty = dict.fromkeys(added, math.nan) | {"status": "empty", "word": "", "tokens": ""}
-        contexts = {
-            at: context
-            for context, passage in zip(plan.contexts, plan.passages, strict=True)
-            for at in passage
-        }
-        for at, (row, words) in enumerate(zip(table.rows, self._words_by_row(plan), strict=True)):
+        for row, (context, words) in zip(table.rows, self._by_row(layout, contexts), strict=True):
             if not words:
                 results = [empty]
             elif per_word:
@@ -150,7 +146,7 @@ class _Job:
             else:
                 results = [measures_of(words) | closing_measures_of(words)]
             for values in results:
-                values["context_read"] = contexts[at]
+                values["context_read"] = context
                 yield [*row.cells, *(values[name] for name in added)]
 
     def _measured(
@@ -168,24 +164,22 @@ class _Job:
         )
         return measure(self.parser, divided, self.beam, self.word_beam, self.effort)
 
-    def _words_by_row(self, plan: Plan) -> Iterator[list[WordRow]]:
-        """Each row's words, as soon as the rows above it are done. Repeats are measured once."""
-        cells = plan.table.column(plan.layout.column)
+    def _by_row(self, layout: Layout, contexts: list[str]) -> Iterator[tuple[str, list[WordRow]]]:
+        """Each row's context and words, once the rows above are done. Repeats are measured once."""
         copies: dict[str, list[tuple[str, list[int]]]] = {}
-        for context, passage in zip(plan.contexts, plan.passages, strict=True):
-            text = " ".join([context, *(cells[row] for row in passage)])
-            copies.setdefault(text, []).append((context, passage))
-        texts = ((plan.table.rows[found[0][1][0]].line, text) for text, found in copies.items())
-        measured = self._measured(texts, plan.layout.is_running)
+        for context, passage, text in zip(contexts, layout.passages, layout.texts, strict=True):
+            copies.setdefault(f"{context} {text}", []).append((context, passage))
+        texts = ((layout.table.rows[found[0][1][0]].line, text) for text, found in copies.items())
+        measured = self._measured(texts, layout.is_running)
 
-        done: dict[int, list[WordRow]] = {}
-        next_row = 0
+        done: dict[int, tuple[str, list[WordRow]]] = {}
+        next_row, with_ends = 0, layout.rows == "sentences"
         for found, words in zip(copies.values(), measured, strict=True):
             for context, passage in found:
                 remaining = deque(words)
                 _take(context, remaining, with_ends=False)
                 for row in passage:
-                    done[row] = _take(cells[row], remaining, plan.layout.rows == "sentences")
+                    done[row] = context, _take(layout.cells[row], remaining, with_ends)
             while next_row in done:
                 yield done.pop(next_row)
                 next_row += 1

@@ -63,6 +63,7 @@ CLEAR = [
     ("set,word / x,Owls / x,sit. / y,Cats / y,run.", "", "Cats run .|Owls sit ."),
     ("item,word_id,word / 1,1,Owls / 1,2,sit / 2,3,Cats / 2,4,run", "", "Cats run|Owls sit"),
     ("item,word / 1,Owls / 1,sit / 2,Go / 2,on / 1,Owls / 1,sit", "", "Go on|Owls sit"),
+    ("item,word,rt / 1,We,9 / 1,do,8 / 1,do,7 / 1,that.,6", "", "We do do that ."),
     ("word,n,key / An,1,0 / old,2,0 / owl,3,1 / sat,4,0", "", "An old owl sat"),
     ("word,sentence / Owls,Owls sit. / sit.,Owls sit.", "--column word", "Owls sit ."),
     ("item,word / 1,Owls / 1,sit / \ufeffitem,word / 2,Go / 2,on", "", "Go on|Owls sit"),

@@ -27,6 +27,11 @@ def test_regions_without_the_earlier_ones_are_refused(run, columns, offered):
     assert f"  {offered}" in str(refusal.value).splitlines()
 
 
+def test_earlier_regions_are_seen_without_capitals(run):
+    with pytest.raises(CcgRnngError, match="'start', 'np' could hold earlier words"):
+        run(ITEMS.lower(), column=["critical", "spillover"])
+
+
 def test_the_earlier_regions_can_be_a_context(run, caplog):
     parser = Bigram()
     rows = run(ITEMS, parser=parser, column=["critical", "spillover"], context=["start", "np"])
