@@ -1,6 +1,6 @@
 """Array bookkeeping that masks, stacks and batch plans share."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from itertools import chain
 from typing import Any, NamedTuple, TypeAlias
 
@@ -68,8 +68,3 @@ class Ragged(NamedTuple):
     def owners(self) -> Ints:
         """The row of each value."""
         return np.repeat(np.arange(len(self.sizes)), self.sizes)
-
-
-def mapped(function: Callable[..., int], *arrays: Ints) -> Ints:
-    """A function of integers, applied to each row of some arrays."""
-    return np.fromiter(map(function, *(array.tolist() for array in arrays)), np.int64)

@@ -90,7 +90,7 @@ class PlainRNNG:
         """[steps, actions] True where some whole tree could still follow. This is grammar, with
         no weights in it, so we leave it to the package: see docs/consistency.md."""
         traces = self.model.examples([tree]).traces
-        masks = traces.stacks.automaton.masks[traces.masks]
+        masks = traces.automaton.masks[traces.masks]
         return torch.from_numpy(masks) if traces.complete.all() else None
 
     # What makes the model recursive: a finished phrase becomes one vector, as a word is.

@@ -15,7 +15,7 @@ from ccg_rnng.nn.kernels.cell import Carry, lstm_cell
 from ccg_rnng.nn.kernels.products import Linear, products
 from ccg_rnng.nn.kernels.unrolled import Schedule
 from ccg_rnng.nn.stack_lstm import gate_projection, recurrent_weight
-from ccg_rnng.state.subtrees import Subtrees
+from ccg_rnng.state.traces import Subtrees
 
 
 @dataclass(frozen=True)
@@ -28,12 +28,13 @@ class CompositionPlan:
     heights: Heights
 
     @staticmethod
-    def of(subtrees: Subtrees, phrases: Ints, heights: Ints, given: Ints) -> "CompositionPlan":
-        """Each child of the `phrases` must be `given`, or be one of them with a lower height."""
-        order = np.lexsort((-subtrees.arity[phrases], heights))
+    def of(subtrees: Subtrees, phrases: Ints, given: Ints) -> "CompositionPlan":
+        """Each child of the `phrases` must be `given`, or be one of them."""
+        heights = subtrees.height[phrases]
+        order = np.lexsort((-subtrees.children.sizes[phrases], heights))
         phrases, heights = phrases[order], np.unique(heights, return_inverse=True)[1][order]
         labels, label_cells = np.unique(subtrees.label[phrases], return_inverse=True)
-        rows, children = np.concatenate([given, phrases]), subtrees.children(phrases)
+        rows, children = np.concatenate([given, phrases]), subtrees.children.take(phrases)
 
         # A phrase has a cell for each child. Its nth reads the nth from the left, and the right.
         owners, vectors = children.owners, indices_in(rows, children.values)

@@ -13,9 +13,8 @@ from ccg_rnng.constraints.automaton import Automaton
 from ccg_rnng.nn.composition import CompositionPlan
 from ccg_rnng.nn.network import Network
 from ccg_rnng.nn.stack_lstm import ForestPlan
-from ccg_rnng.state.stacks import NOTHING
-from ccg_rnng.state.subtrees import Subtrees
-from ccg_rnng.state.traces import Traces
+from ccg_rnng.state.hypotheses import NO_ROW
+from ccg_rnng.state.traces import Subtrees, Traces
 from ccg_rnng.vocab.text import NumberedText
 
 
@@ -55,49 +54,50 @@ class BatchPlan(NamedTuple):
 
 
 def plan_batch(examples: Examples, sentences: Ints, network: Network) -> BatchPlan:
-    traces, stacks = examples.traces, examples.traces.stacks
+    traces = examples.traces
     counts = traces.legal[sentences]
     rows = ranges(traces.actions.starts[sentences], counts)
-    forced = stacks.automaton.only_action[traces.masks[rows]]
+    forced = traces.automaton.only_action[traces.masks[rows]]
 
     # A stack that can only be closed needs no state: nothing is scored on it or pushed upon it.
     decisions = np.flatnonzero((forced != REDUCE_ID) & (forced != FINISH_ID))
-    tops = traces.tops[rows[decisions]]
-    parents = np.where(stacks.below[tops] == NOTHING, -1, indices_in(tops, stacks.below[tops]))
-    forest = ForestPlan.of(parents, stacks.depth[tops])
-    decisions, tops = decisions[forest.order], tops[forest.order]
+    stacks = rows[decisions]
+    below = traces.below[stacks]
+    parents = np.where(below == NO_ROW, -1, indices_in(stacks, below))
+    forest = ForestPlan.of(parents, traces.depth[stacks])
+    decisions, stacks = decisions[forest.order], stacks[forest.order]
 
     text, old_positions = examples.text.take(sentences)
     vector_rows = network.vector_rows(text)
     leaves = np.empty(vector_rows.max() + 1, np.int64)  # the leaf of each word vector
     leaves[vector_rows] = examples.leaves[old_positions]
-    is_subtree, inputs = stacks.subtree[tops] != NOTHING, stacks.action[tops]
-    pushed = stacks.subtree[tops[is_subtree]]
-    phrases = _plan_phrases(stacks.subtrees, pushed, leaves)
-    inputs[is_subtree] = len(stacks.actions) + indices_in(phrases.subtrees, pushed)
+    is_subtree, inputs = traces.subtree[stacks] != NO_ROW, traces.previous_action[stacks]
+    pushed = traces.subtree[stacks[is_subtree]]
+    phrases = _plan_phrases(traces.subtrees, pushed, leaves)
+    inputs[is_subtree] = len(traces.automaton.actions) + indices_in(phrases.subtrees, pushed)
 
     return BatchPlan(
         text=text,
         tags=examples.tags[old_positions],
-        automaton=stacks.automaton,
+        automaton=traces.automaton,
         counts=counts,
         actions=traces.actions.values[rows],
-        previous_actions=stacks.action[traces.tops[rows]],
+        previous_actions=traces.previous_action[rows],
         forced=forced,
         phrases=phrases,
         stack=forest,
         decision_of_state=decisions,
         inputs=inputs,
-        positions=indices_in(old_positions, stacks.position[tops]),
-        masks=traces.masks[rows[decisions]],
+        positions=indices_in(old_positions, traces.position[stacks]),
+        masks=traces.masks[stacks],
     )
 
 
 def _plan_phrases(subtrees: Subtrees, wanted: Ints, leaves: Ints) -> CompositionPlan:
     """A plan for the wanted phrases and all that lie under them."""
-    phrases = fresh = np.unique(wanted[subtrees.arity[wanted] > 0])
+    phrases = fresh = np.unique(wanted[subtrees.height[wanted] > 0])
     while len(fresh):
-        children = subtrees.children(fresh).values
-        fresh = np.setdiff1d(children[subtrees.arity[children] > 0], phrases)
+        children = subtrees.children.take(fresh).values
+        fresh = np.setdiff1d(children[subtrees.height[children] > 0], phrases)
         phrases = np.concatenate([phrases, fresh])
-    return CompositionPlan.of(subtrees, phrases, subtrees.height[phrases], leaves)
+    return CompositionPlan.of(subtrees, phrases, leaves)

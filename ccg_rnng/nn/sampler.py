@@ -5,7 +5,7 @@ import numpy as np
 from ccg_rnng.arrays import Floats
 from ccg_rnng.nn.frozen.arithmetic import tensor_of
 from ccg_rnng.nn.scorer import NetworkScorer
-from ccg_rnng.search.hypotheses import Hypothesis, Subtree
+from ccg_rnng.state.hypotheses import Hypothesis, Subtree
 from ccg_rnng.vocab.text import NumberedText
 
 

@@ -13,7 +13,7 @@ from ccg_rnng.nn.frozen.arithmetic import Array, Rows, array_of, library, tensor
 from ccg_rnng.nn.frozen.network import FrozenNetwork
 from ccg_rnng.nn.frozen.speller import TextSpeller
 from ccg_rnng.nn.model import Model
-from ccg_rnng.search.hypotheses import NO_ROW, Hypothesis, Subtree
+from ccg_rnng.state.hypotheses import NO_ROW, Hypothesis, Subtree
 from ccg_rnng.vocab.text import NumberedText
 
 _Item = TypeVar("_Item")

@@ -15,8 +15,8 @@ from ccg_rnng.nn.model import Model
 from ccg_rnng.nn.scorer import NetworkScorer
 from ccg_rnng.parallel.batches import Words
 from ccg_rnng.parser.rescoring import rescore
-from ccg_rnng.search.hypotheses import Hypothesis
 from ccg_rnng.search.pruning import stranded
+from ccg_rnng.state.hypotheses import Hypothesis
 from ccg_rnng.vocab.text import NumberedText
 
 Finished = list[list[Hypothesis]]

@@ -20,10 +20,10 @@ from ccg_rnng.parser.results import Parse, failed, tree_of
 from ccg_rnng.search.batch import beam_search
 from ccg_rnng.search.beam import Guide
 from ccg_rnng.search.guide import PartialAnnotation
-from ccg_rnng.search.hypotheses import Hypothesis, log_total
 from ccg_rnng.search.pruning import BeamSettings
 from ccg_rnng.semantics.logical_forms import formula
 from ccg_rnng.settings import CONSISTENCY
+from ccg_rnng.state.hypotheses import Hypothesis, log_total
 from ccg_rnng.tree import Tree
 
 _WIDEST_RETRY = 2000

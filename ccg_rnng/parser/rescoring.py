@@ -7,7 +7,7 @@ import numpy as np
 from ccg_rnng.arrays import Ints, starts_of
 from ccg_rnng.nn.model import Model
 from ccg_rnng.nn.teacher_forcing import TeacherForcing
-from ccg_rnng.search.hypotheses import Hypothesis
+from ccg_rnng.state.hypotheses import Hypothesis
 from ccg_rnng.vocab.text import NumberedText
 
 _BATCH = 64

@@ -9,7 +9,7 @@ from typing import Any
 from ccg_rnng.ccg.category import Atom
 from ccg_rnng.formats.penn import bare_label
 from ccg_rnng.nn.model import Model
-from ccg_rnng.search.hypotheses import Hypothesis
+from ccg_rnng.state.hypotheses import Hypothesis
 from ccg_rnng.tree import NO_LABEL, NO_NOTES, NO_TAG, Tree, failed_tree
 
 

@@ -9,9 +9,9 @@ from ccg_rnng.arrays import Floats, Ints, starts_of
 from ccg_rnng.collector import collector_paused
 from ccg_rnng.constraints.action_set import FINISH_ID, SHIFT_ID
 from ccg_rnng.search.beam import Beam, Guide
-from ccg_rnng.search.hypotheses import Hypothesis, Successor
 from ccg_rnng.search.pruning import BeamSettings
 from ccg_rnng.search.scorer import IMPOSSIBLE, Scorer
+from ccg_rnng.state.hypotheses import Hypothesis, Successor
 
 _FEWEST_SCORED_TO_COLLECT = 512
 

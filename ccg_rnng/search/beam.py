@@ -15,9 +15,9 @@ from math import inf
 
 from ccg_rnng.constraints.action_set import FINISH_ID, SHIFT_ID
 from ccg_rnng.constraints.automaton import NO_ACTIONS, NOT_FORCED
-from ccg_rnng.search.hypotheses import Hypothesis, Successor, Transitions
 from ccg_rnng.search.pruning import BeamSettings, WordBeam, fast_track, stranded
 from ccg_rnng.search.scorer import IMPOSSIBLE, Scorer
+from ccg_rnng.state.hypotheses import Hypothesis, Successor, Transitions
 
 Guide = Callable[[Hypothesis, int], bool]
 """Whether a hypothesis may take an action."""

@@ -4,7 +4,7 @@ from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 
 from ccg_rnng.constraints.action_set import FIRST_NT, REDUCE_ID, SHIFT_ID, ActionSet
-from ccg_rnng.search.hypotheses import Hypothesis
+from ccg_rnng.state.hypotheses import Hypothesis
 
 
 @dataclass(frozen=True)

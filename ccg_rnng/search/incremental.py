@@ -7,10 +7,10 @@ from typing import Self
 from ccg_rnng.arrays import starts_of
 from ccg_rnng.search.batch import run
 from ccg_rnng.search.beam import Beam
-from ccg_rnng.search.hypotheses import Hypothesis, log_total
 from ccg_rnng.search.prefixes import Prefixes
 from ccg_rnng.search.pruning import BeamSettings
 from ccg_rnng.search.scorer import Scorer
+from ccg_rnng.state.hypotheses import Hypothesis, log_total
 
 
 class IncrementalSearch:

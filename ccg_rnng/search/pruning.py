@@ -11,7 +11,7 @@ from dataclasses import dataclass, replace
 from math import inf
 from operator import itemgetter
 
-from ccg_rnng.search.hypotheses import Hypothesis, Successor
+from ccg_rnng.state.hypotheses import Hypothesis, Successor
 
 _LOOKAHEAD_SLACK = 0.25  # as a share of the margin
 

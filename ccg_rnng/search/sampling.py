@@ -7,8 +7,8 @@ import numpy as np
 from ccg_rnng.arrays import Floats, Ints
 from ccg_rnng.constraints.action_set import FINISH_ID, SHIFT_ID
 from ccg_rnng.constraints.automaton import NO_ACTIONS
-from ccg_rnng.search.hypotheses import Hypothesis, Subtree, Transitions
 from ccg_rnng.search.scorer import Scorer
+from ccg_rnng.state.hypotheses import Hypothesis, Subtree, Transitions
 
 
 class Sampler(Scorer, Protocol):

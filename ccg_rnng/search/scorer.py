@@ -5,7 +5,7 @@ from typing import Protocol
 
 from ccg_rnng.arrays import Floats, Ints
 from ccg_rnng.constraints.automaton import Automaton
-from ccg_rnng.search.hypotheses import Hypothesis, Subtree
+from ccg_rnng.state.hypotheses import Hypothesis, Subtree
 
 IMPOSSIBLE = -1e30
 """A log-probability. Unlike -inf it can be multiplied by a mask, which is quick."""

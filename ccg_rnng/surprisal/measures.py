@@ -13,9 +13,8 @@ import numpy as np
 from ccg_rnng.arrays import Floats, Ints
 from ccg_rnng.constraints.action_set import SHIFT_ID
 from ccg_rnng.constraints.grammar import Grammar
-from ccg_rnng.search.hypotheses import Hypothesis, Subtree, log_total
 from ccg_rnng.search.incremental import IncrementalSearch
-from ccg_rnng.state.subtrees import LEAF
+from ccg_rnng.state.hypotheses import LEAF, Hypothesis, Subtree, log_total
 
 OTHER_RULE = "other"
 UNFINISHED = ("reparsed", "no-derivation")

@@ -13,10 +13,10 @@ from ccg_rnng.engine import Engine
 from ccg_rnng.limits import MAX_BEAM
 from ccg_rnng.parallel.batches import Words
 from ccg_rnng.search.batch import beam_search
-from ccg_rnng.search.hypotheses import log_total
 from ccg_rnng.search.incremental import IncrementalSearch
 from ccg_rnng.search.pruning import BeamSettings
 from ccg_rnng.search.scorer import Scorer
+from ccg_rnng.state.hypotheses import log_total
 from ccg_rnng.surprisal.measures import Measures, RuleNumbers, measure
 
 _WIDENING = 10

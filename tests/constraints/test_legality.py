@@ -6,11 +6,11 @@ from hypothesis import assume, example, given, settings
 from hypothesis import strategies as st
 
 from ccg_rnng import RuleSet, check_actions, read_treebank
-from ccg_rnng.arrays import mapped
 from ccg_rnng.constraints.action_set import SHIFT_ID
 from ccg_rnng.constraints.automaton import START
 from ccg_rnng.constraints.grammar import Grammar
 from ccg_rnng.constraints.lengths import HORIZON, at_least, plus, repeated
+from ccg_rnng.state.hypotheses import Subtree, Transitions
 from ccg_rnng.state.traces import trace
 from ccg_rnng.transitions import NT, Strategy, oracle, replay
 from tests.constraints.toys import all_sequences, blind_grammars, is_table, table_grammars
@@ -20,6 +20,24 @@ from tests.models import STRATEGIES, sample
 def traced(sequences, automaton):
     starts = np.zeros(len(sequences), np.int64)
     return trace(sequences, automaton, starts, np.zeros(HORIZON, np.int64))
+
+
+def stacks_along(sequence, automaton):
+    """The stack before each action, and after the last."""
+    transitions, word = Transitions([automaton]), Subtree(automaton.symbols.word)
+    stacks = [transitions.begin()]
+    for action in sequence:
+        stacks.append(transitions.take(stacks[-1], action, 0.0, word))
+    return stacks
+
+
+def masks_along(sequence, automaton):
+    """Before each action, knowing how many words remain."""
+    length = sequence.count(SHIFT_ID)
+    return [
+        automaton.legal_within(stack.state, length - stack.position, length - stack.position)
+        for stack in stacks_along(sequence, automaton)[:-1]
+    ]
 
 
 THREE_ITEMS = Grammar(
@@ -55,8 +73,7 @@ def test_an_action_is_legal_exactly_when_enumeration_can_finish_it(grammar, leng
     traces = traced(sequences, automaton)
     assert traces.complete.all()
     prefixes = [sequence[:i] for sequence in sequences for i in range(len(sequence))]
-    left = np.array([length - prefix.count(SHIFT_ID) for prefix in prefixes])
-    masks = mapped(automaton.legal_within, traces.stacks.automaton_state[traces.tops], left, left)
+    masks = [mask for sequence in sequences for mask in masks_along(sequence, automaton)]
     for prefix, mask in dict(zip(prefixes, masks, strict=True)).items():
         assert set(np.flatnonzero(automaton.masks[mask])) == following[prefix]
 
@@ -67,8 +84,7 @@ def test_whatever_the_training_mask_allows_can_be_finished(grammar, random):
     automaton, actions = grammar.automaton(is_table(grammar)), []
     assume(automaton.masks[automaton.legal(START)].any())
     while not actions or str(grammar.actions.actions[actions[-1]]) != "FINISH":
-        traces = traced([[*actions, 0]], automaton)
-        place = int(traces.stacks.automaton_state[traces.tops[-1]])
+        place = stacks_along(actions, automaton)[-1].state
         # Wander for a while, then head for the nearest end.
         windows = [HORIZON] if len(actions) < 8 else range(100)
         masks = (automaton.legal_within(place, 0, most) for most in windows)
@@ -88,7 +104,7 @@ def test_lengths_are_exact_up_to_the_limit(strategy):
         [*"ABC"], Strategy.parse(strategy), rules, 2, 1, 9, [0], False, [0, 2], steps, []
     )
     automaton, lengths = grammar.automaton(True), np.arange(HORIZON)
-    masks = mapped(automaton.legal_within, np.zeros_like(lengths), lengths, lengths)
+    masks = [automaton.legal_within(START, length, length) for length in range(HORIZON)]
     assert (automaton.masks[masks].any(1) == lengths % 2).all()
 
 
@@ -112,12 +128,11 @@ def assert_gold_is_legal(trees, strategy, rules):
             assert node.label == again.label or (node.is_leaf and not rules)
 
     automaton = grammar.automaton(consistent=bool(rules))
-    traces = traced([[grammar.actions.ids[a] for a in actions] for actions in oracles], automaton)
+    sequences = [[grammar.actions.ids[a] for a in actions] for actions in oracles]
+    traces = traced(sequences, automaton)
     assert traces.complete.all()
     # Search prunes by the words that remain, and must not prune gold either.
-    lengths = np.repeat([len(tree.words) for tree in trees], traces.actions.sizes)
-    left = lengths - traces.stacks.position[traces.tops]
-    masks = mapped(automaton.legal_within, traces.stacks.automaton_state[traces.tops], left, left)
+    masks = [mask for sequence in sequences for mask in masks_along(sequence, automaton)]
     assert automaton.masks[masks, traces.actions.values].all()
 
 

@@ -7,11 +7,11 @@ import torch
 
 from ccg_rnng import Category, Parser, Tree, write_treebank
 from ccg_rnng.arrays import Ragged
-from ccg_rnng.constraints.productions import Symbols
 from ccg_rnng.nn.composition import Composition, CompositionPlan
 from ccg_rnng.nn.speller import Speller
 from ccg_rnng.nn.teacher_forcing import TeacherForcing
-from ccg_rnng.state.subtrees import Subtrees
+from ccg_rnng.state.hypotheses import Subtree
+from ccg_rnng.state.traces import Subtrees
 from ccg_rnng.vocab.views import as_predicted
 from examples.plain_rnng import PlainRNNG, main
 from tests.models import STRATEGIES, sample, untrained
@@ -68,14 +68,13 @@ def test_the_plain_example_prints_each_trees_log_probability(grammar, trained, t
 
 
 def phrases_over(words, *levels):
-    subtrees = Subtrees(Symbols(2, 3))
-    given, phrases = subtrees.add_leaves(words), []
+    subtrees = [Subtree(0, row=row) for row in range(words)]
     for level in levels:
-        children = Ragged.of(level)
-        phrases += [
-            *subtrees.add_phrases(np.arange(len(level)) % 2, children.sizes, children.values)
-        ]
-    return CompositionPlan.of(subtrees, np.array(phrases), subtrees.height[phrases], given)
+        for label, rows in enumerate(level):
+            subtrees.append(Subtree(0, label % 2, tuple(subtrees[r] for r in rows), len(subtrees)))
+    return CompositionPlan.of(
+        Subtrees.of(subtrees), np.arange(words, len(subtrees)), np.arange(words)
+    )
 
 
 @pytest.mark.parametrize("arity", [1, 2, 3, 7])

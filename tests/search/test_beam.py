@@ -14,10 +14,10 @@ from ccg_rnng.constraints.action_set import FINISH_ID, FIRST_NT, REDUCE_ID, SHIF
 from ccg_rnng.constraints.grammar import Grammar
 from ccg_rnng.search.batch import beam_search
 from ccg_rnng.search.guide import PartialAnnotation
-from ccg_rnng.search.hypotheses import Subtree
 from ccg_rnng.search.incremental import IncrementalSearch
 from ccg_rnng.search.pruning import BeamSettings
 from ccg_rnng.search.scorer import IMPOSSIBLE
+from ccg_rnng.state.hypotheses import Subtree
 from ccg_rnng.state.traces import trace
 from ccg_rnng.surprisal.measures import RuleNumbers, measure
 from ccg_rnng.transitions import Strategy, replay

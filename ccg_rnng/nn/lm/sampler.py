@@ -14,8 +14,8 @@ from ccg_rnng.errors import CcgRnngError
 from ccg_rnng.nn.frozen.arithmetic import library, tensor_of
 from ccg_rnng.nn.lm.pieces import END
 from ccg_rnng.nn.scorer import NetworkScorer
-from ccg_rnng.search.hypotheses import Hypothesis, Subtree
 from ccg_rnng.search.sampling import draw
+from ccg_rnng.state.hypotheses import Hypothesis, Subtree
 from ccg_rnng.text.tokenizer import Tokenizer
 from ccg_rnng.text.written import WrittenTokens
 

@@ -9,9 +9,9 @@ import torch
 
 from ccg_rnng.arrays import Floats
 from ccg_rnng.constraints.action_set import SHIFT_ID
-from ccg_rnng.search.hypotheses import Hypothesis, Transitions, log_total
 from ccg_rnng.search.incremental import IncrementalSearch
 from ccg_rnng.search.scorer import Scorer
+from ccg_rnng.state.hypotheses import Hypothesis, Transitions, log_total
 
 
 class History(NamedTuple):

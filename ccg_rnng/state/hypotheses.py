@@ -12,10 +12,10 @@ from math import exp, inf, log
 
 from ccg_rnng.constraints.action_set import FINISH_ID, REDUCE_ID, SHIFT_ID
 from ccg_rnng.constraints.automaton import NO_ACTIONS, START, Automaton
-from ccg_rnng.state.stacks import START_ACTION
-from ccg_rnng.state.subtrees import LEAF
 
 NO_ROW = -1
+LEAF = -1  # in place of a label
+START_ACTION = FINISH_ID  # nothing is scored after FINISH, so the empty stack can have its number
 
 
 @dataclass(slots=True, eq=False, repr=False)
@@ -27,7 +27,7 @@ class Subtree:
     label: int = LEAF
     children: tuple[Subtree, ...] = ()
     row: int = NO_ROW
-    """Where the scorer keeps its vector, once that has been needed."""
+    """Where its vector is kept, once that has been needed."""
 
 
 @dataclass(slots=True, eq=False, repr=False)
@@ -66,6 +66,9 @@ class Hypothesis:
             path.append(self)
             self = self.previous
         return path[::-1]
+
+    def actions(self) -> tuple[int, ...]:
+        return tuple(step.action for step in self.path())
 
 
 Successor = tuple[float, float, Hypothesis, int]
