@@ -59,5 +59,12 @@ def test_it_still_scores_as_documented(english, real_data):
     assert report.as_dict()["dependency_f1"] > 72
 
 
-def test_it_can_be_evaluated(english):
-    assert english.evaluate([english.parse("Owls hunt mice.").tree])["dependency_f1"] == 100
+def test_it_can_be_evaluated_on_derivations_that_are_not_its_own(english):
+    report = english.evaluate(read_treebank(resources.DATA / "sample-dev.auto"))
+    assert report["coverage"] == 100 and 80 < report["dependency_f1"] < 100
+
+
+@pytest.mark.parametrize("options", [{"beam": 1}, {"beam": 6}, {"nbest": 3}], ids=str)
+def test_any_beam_widens_at_a_garden_path(english, options):
+    sentence = "While the boy washed the car rolled away."
+    assert english.parse(sentence, **options).log_prob > english.parse(sentence).log_prob - 3

@@ -34,21 +34,19 @@ def command(
 
     FILE, or standard input, is plain text. Each line is read on its own.
     """
-    from ccg_rnng.formats.files import display_name, read_lines
+    from ccg_rnng.formats.files import display_name
     from ccg_rnng.parser import Parser
     from ccg_rnng.surprisal.beam_view.view import BeamView
-    from ccg_rnng.text.characters import visible
-    from ccg_rnng.text.lines import require_text
+    from ccg_rnng.text.lines import numbered_sentences
 
     parser = Parser.load(model, device, threads)
 
     def views() -> Iterator[BeamView]:
-        for number, line in enumerate(require_text(read_lines(file), file), 1):
-            if words := visible(line).split():
-                try:
-                    yield parser.beam_view(words if pretokenized else line, **options)
-                except CcgRnngError as error:
-                    raise CcgRnngError(error.cause, display_name(file), number) from error
+        for number, sentence in numbered_sentences(file, None):
+            try:
+                yield parser.beam_view(sentence if pretokenized else " ".join(sentence), **options)
+            except CcgRnngError as error:
+                raise CcgRnngError(error.cause, display_name(file), number) from error
 
     if format == "html":
         click.echo(BeamView([steps for view in views() for steps in view.sentences]).to_html())

@@ -92,7 +92,7 @@ def command(
     def trees() -> Iterator["Tree[Category]"]:
         for line, words in numbered_sentences(file, None):
             try:
-                yield from derive(line, words)
+                yield from derive(line, list(words))
             except CcgRnngError as error:
                 raise CcgRnngError(error.cause, display_name(file), line) from error
 

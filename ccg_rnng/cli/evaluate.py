@@ -7,7 +7,7 @@ from typing import Any
 
 import click
 
-from ccg_rnng.cli.options import consistency_option, model_options, print_trees, recombine_option
+from ccg_rnng.cli.options import consistency_option, model_options, print_trees, search_options
 
 _OUTPUT = click.Path(dir_okay=False, writable=True, path_type=Path)
 
@@ -45,7 +45,7 @@ _OUTPUT = click.Path(dir_okay=False, writable=True, path_type=Path)
 )
 @click.option("--worst", type=click.IntRange(1), help="Sentences on that page.  [default: 20]")
 @click.option("--corpus-figures", is_flag=True, help="Count GOLD's distinct words and actions.")
-@recombine_option
+@search_options
 @model_options
 @click.option("--json", "as_json", is_flag=True, help="Print the report as JSON.")
 def command(

@@ -1,5 +1,7 @@
 """`ccg-rnng generate`."""
 
+from typing import Any
+
 import click
 
 from ccg_rnng.cli.options import format_option, hardware_options, print_trees
@@ -13,17 +15,11 @@ from ccg_rnng.cli.options import format_option, hardware_options, print_trees
 @format_option
 @hardware_options
 def command(
-    model: str,
-    count: int,
-    seed: int | None,
-    max_words: int | None,
-    format: str | None,
-    device: str | None,
-    threads: int | None,
+    model: str, format: str | None, device: str | None, threads: int | None, **options: Any
 ) -> None:
     """Sample sentences, with their trees, from a generative model."""
     from ccg_rnng.parser import Parser
 
     parser = Parser.load(model, device, threads)
-    trees = (parse.tree for parse in parser.generate(count, seed, max_words))
+    trees = (parse.tree for parse in parser.generate(**options))
     print_trees(trees, format, parser)

@@ -25,11 +25,6 @@ consistency_option = click.option(
     default="constrain",
     help="For an unconstrained model: prune inconsistent derivations, drop them, or keep them.",
 )
-recombine_option = click.option(
-    "--recombine/--no-recombine",
-    default=True,
-    help="Drop hypotheses that differ from a better one only inside a phrase.  [default: on]",
-)
 pretokenized_option = click.option(
     "--pretokenized", is_flag=True, help="Take the words as the treebank's tokens."
 )
@@ -47,6 +42,20 @@ def hardware_options(command: Command) -> Command:
     threads = click.option("--threads", type=click.IntRange(1), help="CPU threads.  [default: all]")
     device = click.option("--device", help="cpu, cuda, cuda:1...  [default: a GPU if there is one]")
     return device(threads(command))
+
+
+def search_options(command: Command) -> Command:
+    widen = click.option(
+        "--widen/--no-widen",
+        default=True,
+        help="Search again more widely where the beam has lost its analysis.  [default: on]",
+    )
+    recombine = click.option(
+        "--recombine/--no-recombine",
+        default=True,
+        help="Drop hypotheses that differ from a better one only inside a phrase.  [default: on]",
+    )
+    return widen(recombine(command))
 
 
 def model_options(command: Command) -> Command:

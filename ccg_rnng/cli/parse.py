@@ -13,7 +13,7 @@ from ccg_rnng.cli.options import (
     load_for_file,
     model_options,
     print_trees,
-    recombine_option,
+    search_options,
     templates_option,
 )
 
@@ -31,7 +31,7 @@ if TYPE_CHECKING:
 @templates_option
 @consistency_option
 @click.option("--root", metavar="CATEGORY", help="The label that each tree must have.")
-@recombine_option
+@search_options
 @model_options
 def command(
     model: str,
@@ -56,7 +56,9 @@ def command(
     def trees() -> Iterator["Tree[Any]"]:
         for burst in bursts(arriving_sentences(file, None if pretokenized else parser.tokenizer)):
             lines, sentences = tee(burst)
-            parses = parser.parse_all((tokens for _, tokens in sentences), **options)
+            parses = parser.parse_all(
+                (tokens for _, tokens in sentences), templates=table, **options
+            )
             for best, (line, _) in zip(parses, lines, strict=True):
                 yield from (parse.tree.noted(id=str(line)) for parse in best.nbest)
 

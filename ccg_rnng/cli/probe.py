@@ -17,9 +17,8 @@ def command(
     suites: tuple[str, ...],
     device: str | None,
     threads: int | None,
-    beam: int | None,
-    word_beam: int | None,
     as_json: bool,
+    **beams: int | None,
 ) -> None:
     """Score a model on SyntaxGym suites and BLiMP files, or on folders of them."""
     from ccg_rnng.experiments.probe import probe
@@ -29,5 +28,5 @@ def command(
 
     from ccg_rnng.parser import Parser
 
-    report = probe(Parser.load(model, device=device, threads=threads), loaded, beam, word_beam)
+    report = probe(Parser.load(model, device=device, threads=threads), loaded, **beams)
     click.echo(json.dumps(report.as_dict(), indent=2, ensure_ascii=False) if as_json else report)

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ccg_rnng.arrays import Flags, Ints, with_room
+from ccg_rnng.arrays import Flags, with_room
 from ccg_rnng.constraints.action_set import FINISH_ID, REDUCE_ID, SHIFT_ID, ActionSet
 from ccg_rnng.constraints.legality import ItemSet, Legality
 from ccg_rnng.constraints.lengths import Lengths, at_least, settles_at
@@ -77,11 +77,6 @@ class Automaton:
 
     def __len__(self) -> int:
         return len(self._nodes)
-
-    @property
-    def only_action(self) -> Ints:
-        """`forced` as an array."""
-        return np.array(self.forced)
 
     def after(self, state: int, pushed: int) -> int:
         """The state of a stack once a subtree or an open node is pushed on it."""

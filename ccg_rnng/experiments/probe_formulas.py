@@ -5,12 +5,9 @@ from __future__ import annotations
 import operator
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cache
+from typing import Any
 
-from lark import Lark, Token, Transformer, UnexpectedInput, v_args
-
-from ccg_rnng.errors import CcgRnngError
-from ccg_rnng.resources import GRAMMAR
+from ccg_rnng.syntax import NotationError, read_with
 
 
 @dataclass(frozen=True)
@@ -46,11 +43,7 @@ class Formula:
 
     @classmethod
     def parse(cls, text: str) -> Formula:
-        try:
-            steps: list[Step] = _parser().parse(text)  # type: ignore[assignment]
-        except UnexpectedInput as error:
-            cause = f"'{text[:80]}' is not a prediction: it goes wrong at column {error.column}"
-            raise CcgRnngError(cause) from None
+        steps = read_with("prediction", _ToPostfix, text, NotationError)
         return cls(text.strip(), tuple(steps))
 
     @property
@@ -67,20 +60,15 @@ class Formula:
         return bool(values[0])
 
 
-@v_args(inline=True)
-class _ToPostfix(Transformer[Token, list[Step]]):
-    def region(self, number: str, condition: str) -> list[Step]:
+class _ToPostfix:
+    def region(self, parts: list[str]) -> list[Step]:
+        number, condition = parts
         return [Region(condition.strip("%"), None if number == "*" else float(number))]
 
-    def number(self, *parts: str) -> list[Step]:
+    def number(self, parts: list[str]) -> list[Step]:
         return [float("".join(parts))]
 
-    def operation(self, left: list[Step], sign: str, right: list[Step]) -> list[Step]:
-        left += [*right, str(sign)]
+    def operation(self, parts: list[Any]) -> list[Step]:
+        left: list[Step] = parts[0]
+        left += [*parts[2], str(parts[1])]
         return left
-
-
-@cache
-def _parser() -> Lark:
-    grammar = (GRAMMAR / "prediction.lark").read_text(encoding="utf-8")
-    return Lark(grammar, start="prediction", parser="lalr", transformer=_ToPostfix())

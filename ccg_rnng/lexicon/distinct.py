@@ -16,6 +16,7 @@ from ccg_rnng.lexicon.cky import Chart, Item, Way
 from ccg_rnng.lexicon.limits import STEPS_FOR_MEANING, Budget
 from ccg_rnng.logic.notation import as_text
 from ccg_rnng.logic.terms import Term, build
+from ccg_rnng.semantics.distinct import new_meanings
 from ccg_rnng.semantics.logical_forms import Combinators
 from ccg_rnng.semantics.templates import Templates
 from ccg_rnng.tree import Tree
@@ -33,15 +34,13 @@ class _Meant(NamedTuple):
 def one_for_each_meaning(
     chart: Chart, roots: list[Item], templates: Templates | None
 ) -> Iterator[Tree[Category]]:
-    meanings, given, most = _Meanings(chart, templates), set(), _GROWTH
+    meanings, most = _Meanings(chart, templates), _GROWTH
+    is_new = new_meanings(chart.rules, None)  # the trees have their templates' notes already
     unfinished, seen = _below(chart, roots), dict.fromkeys(roots, 0)
     while unfinished:
         unfinished = [item for item in unfinished if not meanings.collect(item, most)]
         for root in roots:
-            for meant in meanings.found[root][seen[root] :]:
-                if (formula := meanings.formula(meant)) not in given:
-                    given.add(formula)
-                    yield meant.tree
+            yield from filter(is_new, (meant.tree for meant in meanings.found[root][seen[root] :]))
             seen[root] = len(meanings.found[root])
         most *= _GROWTH
 
@@ -85,9 +84,6 @@ class _Meanings:
             self._finished.add(item)
         return item in self._finished
 
-    def formula(self, meant: _Meant) -> str:
-        return self._text(self._interpreter.settled(meant.phrase), eta=not meant.has_stated_word)
-
     def _made(self, way: Way, parts: list[_Meant]) -> _Meant:
         for node in way.nodes:
             tree = Tree(node.label, tuple([part.tree for part in parts]), node.word, node.notes)
@@ -99,13 +95,9 @@ class _Meanings:
         return parts[0]
 
     def _is_new(self, item: Item, meant: _Meant) -> bool:
-        texts = (self._text(term, eta=False) for term in meant.phrase if term is not None)
+        texts = [build(term, as_text, eta=False) for term in meant.phrase if term is not None]
+        self._budget.spend(sum(map(len, texts)))
         key = item, meant.has_stated_word, *texts
         is_new = key not in self._keys
         self._keys.add(key)
         return is_new
-
-    def _text(self, term: Term, eta: bool) -> str:
-        text = build(term, as_text, eta)
-        self._budget.spend(len(text))
-        return text

@@ -5,8 +5,7 @@ as in Kuncoro et al. (2017). docs/model.md has the equations, and an attribute's
 of its saved tensors.
 """
 
-from copy import copy
-from typing import Protocol, Self
+from typing import Protocol
 
 import numpy as np
 import torch
@@ -83,7 +82,6 @@ class Network(nn.Module):
         self.speller = Speller(features, self.pieces, vocabulary) if spells else None
         self.tilt = Tilt(features, size, language_model) if language_model else None
         self.prefix = PrefixEncoder(size, language_model) if language_model else None
-        self.looks_ahead = False
         self.reader: BufferEncoder | BiLSTMEncoder | None = None
         if not (spells or pretrained):
             self.end = _table(1, size)
@@ -98,16 +96,12 @@ class Network(nn.Module):
 
     @property
     def word_model(self) -> WordModel | None:
-        return None if self.looks_ahead else self.tilt or self.speller
+        return self.tilt or self.speller
 
-    def looking_ahead(self) -> Self:
-        """The weights of a model with a language model, as a discriminative model.
-
-        Its actions see the whole sentence, and it scores no words. Only parsing uses it.
-        """
-        view = copy(self)
-        view.looks_ahead = True
-        return view
+    @property
+    def has_proposal(self) -> bool:
+        """Whether this generative model is also a parser: see `proposal.py`."""
+        return bool(self.word_model and self.reader)
 
     @property
     def dropout_rate(self) -> float:
@@ -119,21 +113,11 @@ class Network(nn.Module):
             return self.pretrained.forward(text, rate)
         words = self._embed(text)
         if self.prefix:
-            encoding = self.prefix.forward(rows_of(words, text.word_ids), text, rate)
-            if self.looks_ahead:
-                return encoding._replace(buffer=self.buffer_ahead(encoding.words, text))
-            return encoding
+            return self.prefix.forward(rows_of(words, text.word_ids), text, rate)
         if not self.reader:
             return WordEncoding(dropout(words, rate), None)
         words = rows_of(torch.cat([self.end * INPUT_SCALE, words[1:]]), text.word_ids)
         return self.reader.forward(dropout(words, rate), text, rate)
-
-    def buffer_ahead(self, words: Tensor, text: NumberedText) -> Tensor | None:
-        """[positions, size] The buffer term when `looking_ahead`, from a language model's words."""
-        assert self.reader
-        is_end = to_device(text.word_ids == 0, words)[:, None]
-        words = torch.where(is_end, self.end * INPUT_SCALE, words)
-        return self.reader.forward(words, text, self.dropout_rate).buffer
 
     def vector_rows(self, text: NumberedText) -> Ints:
         """[positions] Which row of `encode_words(text).words` is the vector of the word there.

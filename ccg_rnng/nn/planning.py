@@ -57,7 +57,7 @@ def plan_batch(examples: Examples, sentences: Ints, network: Network) -> BatchPl
     traces = examples.traces
     counts = traces.legal[sentences]
     rows = ranges(traces.actions.starts[sentences], counts)
-    forced = traces.automaton.only_action[traces.masks[rows]]
+    forced = np.array(traces.automaton.forced)[traces.masks[rows]]
 
     # A stack that can only be closed needs no state: nothing is scored on it or pushed upon it.
     decisions = np.flatnonzero((forced != REDUCE_ID) & (forced != FINISH_ID))

@@ -5,7 +5,7 @@ most phrases a vector.
 """
 
 from collections.abc import Callable, Iterable, Sequence
-from typing import TypeVar
+from typing import Self, TypeVar
 
 from ccg_rnng.arrays import Floats, Ints
 from ccg_rnng.constraints.automaton import Automaton
@@ -13,6 +13,7 @@ from ccg_rnng.nn.frozen.arithmetic import Array, Rows, array_of, library, tensor
 from ccg_rnng.nn.frozen.network import FrozenNetwork
 from ccg_rnng.nn.frozen.speller import TextSpeller
 from ccg_rnng.nn.model import Model
+from ccg_rnng.nn.word_encoders import WordEncoding
 from ccg_rnng.state.hypotheses import NO_ROW, Hypothesis, Subtree
 from ccg_rnng.vocab.text import NumberedText
 
@@ -24,17 +25,20 @@ _BEFORE_ALL = 0  # the row of zeros from which the empty stack continues
 
 
 class NetworkScorer:
+    _scores_words = True
+
     def __init__(
         self,
         model: Model,
         frozen: FrozenNetwork,
-        sentences: Sequence[Sequence[str]],
+        text: NumberedText,
         automata: Sequence[Automaton],
+        encoding: WordEncoding | None = None,
     ) -> None:
         self._model, self._network, self._frozen = model, model.network, frozen
-        self.text = text = model.numbered(sentences)
-        self.automata, self.lengths, self.word_ids = automata, text.lengths, text.word_ids
-        self.generative = model.network.word_model is not None
+        self.text, self.automata = text, automata
+        self.generative = self._scores_words and model.settings.generative
+        self.starts, self.lengths, self.word_ids = text.starts, text.lengths, text.word_ids
 
         size, like = frozen.size, frozen.action_entries
         self._subtrees = Rows(like, frozen.subtree_width)
@@ -46,7 +50,14 @@ class NetworkScorer:
         self._word_vectors: dict[Subtree, Array] = {}
         self._stored: list[Subtree] = []  # those that have a row
         self._speller = frozen.speller and TextSpeller(frozen.speller, text)
-        self.leaves, self._buffer = self._add_words(text)
+        self.leaves, self._buffer = self._add_words(text, encoding)
+
+    def take(self, sentences: Ints) -> Self:
+        text, positions = self.text.take(sentences)
+        encoding = None
+        if (buffer := self._encoding.buffer) is not None:  # without context, encoding is quick
+            encoding = WordEncoding(self._encoding.words[positions], buffer[positions])
+        return type(self)(self._model, self._frozen, text, self.automata, encoding)
 
     def action_log_probs(self, hypotheses: list[Hypothesis], positions: Ints) -> Floats:
         self._encode_stacks(hypotheses)
@@ -78,13 +89,18 @@ class NetworkScorer:
 
     def best_tags(self) -> list[list[int]]:
         """For each sentence, the number of each word's part of speech; none without a tagger."""
-        tagger, text = self._network.tagger, self.text
-        tags = tagger.best_tags(self._contexts) if tagger and self._contexts is not None else []
+        tagger, text, contexts = self._network.tagger, self.text, self._encoding.contexts
+        tags = tagger.best_tags(contexts) if tagger and contexts is not None else []
         return [tags[start : start + n] for start, n in zip(text.starts, text.lengths, strict=True)]
 
-    def _add_words(self, text: NumberedText) -> tuple[list[Subtree], Array | None]:
+    def _encode(self, text: NumberedText) -> WordEncoding:
+        return self._frozen.network.encode_words(text)
+
+    def _add_words(
+        self, text: NumberedText, encoding: WordEncoding | None = None
+    ) -> tuple[list[Subtree], Array | None]:
         """The leaf at each position, and the buffer's term there."""
-        vectors, buffer, self._contexts = self._frozen.encode_words(text)
+        vectors, buffer, _ = self._encoding = encoding or self._encode(text)
         distinct = [Subtree(self.automata[0].symbols.word) for _ in range(len(vectors))]
         self._word_vectors.update(zip(distinct, array_of(vectors), strict=True))
         leaves = [distinct[row] for row in self._network.vector_rows(text).tolist()]

@@ -17,6 +17,7 @@ from ccg_rnng.constraints.automaton import Automaton
 from ccg_rnng.nn.kernels.rows import rows_of, to_device
 from ccg_rnng.nn.network import Network
 from ccg_rnng.nn.planning import BatchPlan, Examples, plan_batch
+from ccg_rnng.nn.proposal import proposal_buffer
 from ccg_rnng.nn.stack_lstm import ForestPlan
 
 
@@ -30,7 +31,7 @@ class Scores(NamedTuple):
     argmax: Tensor
     """With `with_argmax`, the action that the model would have taken. Without, -1 for a choice."""
     auxiliary_loss: Tensor
-    """One number for the whole batch: in training, that of the tagger or of looking ahead."""
+    """One number for the whole batch: in training, that of the tagger or of the proposal model."""
 
 
 class TeacherForcing(nn.Module):
@@ -48,9 +49,9 @@ class TeacherForcing(nn.Module):
         features = self._encode_stacks(plan, action_inputs, subtrees)
         actions, argmax = self._score_actions(plan, features, buffer, with_argmax)
         auxiliary_loss = self._score_tags(plan, contexts, actions)
-        if self.network.training and self.network.prefix:
-            ahead = self.network.buffer_ahead(words, plan.text)
-            auxiliary_loss = -self._score_actions(plan, features, ahead, False)[0].sum()
+        if self.network.training and self.network.has_proposal:
+            buffer = proposal_buffer(self.network, words, plan.text)
+            auxiliary_loss = -self._score_actions(plan, features, buffer, False)[0].sum()
         return Scores(actions, self._score_words(plan, features, actions), argmax, auxiliary_loss)
 
     def _compose(self, plan: BatchPlan, words: Tensor, labels: Tensor) -> Tensor:

@@ -6,16 +6,15 @@ process, which takes whole batches and shares the weights without copying them.
 
 import multiprocessing
 import sys
-from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from typing import TypeVar
 
 import torch
 
 from ccg_rnng.parallel.pool import Pool
 from ccg_rnng.parallel.process_group import ProcessGroup
-from ccg_rnng.text.written import sentence_key
+from ccg_rnng.sentence import Sentence
 
-Words = Sequence[str]
 Result = TypeVar("Result")
 
 _BATCHES_READ_AHEAD = 4
@@ -31,16 +30,16 @@ def usable_processes(device: torch.device) -> int:
 
 
 def in_batches(
-    sentences: Iterable[Words],
-    handle: Callable[[list[Words]], list[Result]],
-    weight: Callable[[Words], int],
+    sentences: Iterable[Sentence],
+    handle: Callable[[list[Sentence]], list[Result]],
+    weight: Callable[[Sentence], int],
     budget: int,
     processes: int,
     process_group: ProcessGroup,
 ) -> Iterator[Result]:
     """`handle` gets distinct sentences that weigh about `budget` words."""
 
-    def handle_on_one_core(batch: list[Words], worker: int) -> list[Result]:
+    def handle_on_one_core(batch: list[Sentence], worker: int) -> list[Result]:
         torch.set_num_threads(1)
         return handle(batch)
 
@@ -53,29 +52,28 @@ def in_batches(
             share = max(-(-words // (rounds * processes)), budget // _SMALLEST_SHARE)
             batches = list(_filled(own, weight, share))
 
-            results: dict[Hashable, Result] = {}
+            results: dict[Sentence, Result] = {}
             handled = (
                 pool.map(batches) if min(processes, len(batches)) > 1 else map(handle, batches)
             )
             for batch, found in zip(batches, handled, strict=True):
-                results.update(zip(map(sentence_key, batch), found, strict=True))
+                results.update(zip(batch, found, strict=True))
             for others in process_group.gather(results):
                 results.update(others)
-            yield from (results[sentence_key(sentence)] for sentence in window)
+            yield from (results[sentence] for sentence in window)
 
 
-def _arranged(sentences: list[Words]) -> list[Words]:
+def _arranged(sentences: list[Sentence]) -> list[Sentence]:
     """Each once, the longest first, but with those that begin alike together."""
-    families: dict[Words, list[Words]] = {}
-    distinct = {sentence_key(words): words for words in sentences}
-    for words in sorted(distinct.values(), key=len, reverse=True):
-        families.setdefault(tuple(words[:_WORDS_ALIKE]), []).append(words)
+    families: dict[tuple[str, ...], list[Sentence]] = {}
+    for words in sorted(dict.fromkeys(sentences), key=len, reverse=True):
+        families.setdefault(words[:_WORDS_ALIKE], []).append(words)
     return [words for family in families.values() for words in sorted(family, key=tuple)]
 
 
 def _filled(
-    sentences: Iterable[Words], weight: Callable[[Words], int], budget: int
-) -> Iterator[list[Words]]:
+    sentences: Iterable[Sentence], weight: Callable[[Sentence], int], budget: int
+) -> Iterator[list[Sentence]]:
     group, size = [], 0
     for words in sentences:
         group.append(words)

@@ -1,10 +1,11 @@
 """An evaluation with the figures that only the model itself can give."""
 
 from collections import Counter, deque
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
+from functools import partial
 from itertools import tee
 from math import exp, inf
-from typing import Any, TypeVar
+from typing import Any
 
 from tqdm import tqdm
 
@@ -18,10 +19,10 @@ from ccg_rnng.parser.parsing import Parsing
 from ccg_rnng.parser.results import Parse
 from ccg_rnng.tree import Tree
 
-Result = TypeVar("Result")
-
 # Search and teacher forcing add the same terms in different orders.
 _ROUNDING = 1e-3
+
+_with_progress = partial(tqdm, unit="sent", leave=False, disable=None)
 
 
 def assess(
@@ -31,7 +32,7 @@ def assess(
     # Refuse the wrong gold before parsing it.
     kinds_of(gold, [], model.settings)
     deque(require_one_kind(zip(gold)), maxlen=0)
-    parses = Spool(_with_progress(parsing.stream(each.words for each in gold), len(gold)))
+    parses = Spool(_with_progress(parsing.stream(each.words for each in gold), total=len(gold)))
     parses.fill()  # here, as `evaluate` rests the cycle collector
     report = evaluate(
         gold,
@@ -45,7 +46,7 @@ def assess(
         _add_perplexities(report, model, parses, parsing if perplexity else None)
     # A damaged or unconverted gold sentence has no tree to compare with.
     if any(map(is_whole_tree, gold)):
-        if model.language_model:  # its parses are not chosen by their joint probability
+        if model.network.has_proposal:  # its parses are not chosen by their joint probability
             derivable = list(are_derivable(model, filter(is_whole_tree, gold)))
             report.figures["underivable_gold"] = 100 * derivable.count(False) / len(derivable)
         else:
@@ -58,16 +59,12 @@ def assess(
     return report
 
 
-def _with_progress(results: Iterable[Result], count: int) -> Iterator[Result]:
-    yield from tqdm(results, total=count, unit="sent", leave=False, disable=None)
-
-
 def _add_perplexities(
     report: Report, model: Model, parses: Sequence[Parse], parsing: Parsing | None
 ) -> None:
     words = Counter(word for parse in parses for word in parse.tree.words)
     if parsing:
-        total = sum(_with_progress(parsing.sentence_log_probs(parses), len(parses)))
+        total = sum(_with_progress(parsing.sentence_log_probs(parses), total=len(parses)))
         report.figures["word_perplexity"] = _perplexity(total, words.total())
     if model.network.speller:
         given_best = sum(parse.word_log_prob for parse in parses)

@@ -1,23 +1,23 @@
 """What a Python caller may give as a sentence, and as several."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator, Mapping, Set
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence, Set
 from typing import Any, TypeVar
 
 from ccg_rnng.errors import CcgRnngError
+from ccg_rnng.sentence import Sentence
 from ccg_rnng.text.characters import visible
-from ccg_rnng.text.written import WrittenTokens
 
 Result = TypeVar("Result")
 
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
 
-def text_or_tokens(sentence: Any) -> str | list[str]:
+def text_or_tokens(sentence: Any) -> str | Sequence[str]:
     """Tokens may come in anything that has an order, such as an array or a data frame's column."""
     if isinstance(sentence, str):
         return _text(sentence)
-    if isinstance(sentence, WrittenTokens) and not sentence.is_edited:
+    if isinstance(sentence, Sentence):
         return sentence
     if isinstance(sentence, Set) or not _is_series(sentence):
         raise _refusal("a sentence must be a string or a list of tokens", sentence)

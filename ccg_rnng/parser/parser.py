@@ -8,14 +8,13 @@ from os import PathLike
 from typing import Any
 
 import numpy as np
-import torch
 
-from ccg_rnng.engine import Engine
+from ccg_rnng.decoding.engine import Engine, decoding
+from ccg_rnng.decoding.reranking import rescored
 from ccg_rnng.errors import CcgRnngError
 from ccg_rnng.evaluation import Report
 from ccg_rnng.limits import MAX_SENTENCE_WORDS
 from ccg_rnng.nn.hardware import choose_device
-from ccg_rnng.nn.lm.sampler import LanguageModelSampler
 from ccg_rnng.nn.model import Model
 from ccg_rnng.nn.storage import load_model
 from ccg_rnng.parallel.process_group import ProcessGroup
@@ -23,18 +22,16 @@ from ccg_rnng.parser.assessment import assess
 from ccg_rnng.parser.gold import score_trees
 from ccg_rnng.parser.inputs import each_sentence, text_or_tokens
 from ccg_rnng.parser.parsing import Parsing
-from ccg_rnng.parser.rescoring import rescore
 from ccg_rnng.parser.results import Parse, tree_of
 from ccg_rnng.search.sampling import sample
+from ccg_rnng.sentence import Sentence
 from ccg_rnng.state.verdicts import Verdict, judge
 from ccg_rnng.surprisal.beam_view.recording import view_beam
 from ccg_rnng.surprisal.beam_view.view import BeamView
-from ccg_rnng.surprisal.measures import Measures
+from ccg_rnng.surprisal.measures import Measures, RuleNumbers
 from ccg_rnng.surprisal.tokens import TokenMeasurer
-from ccg_rnng.surprisal.words import TextOrTokens, WordRow, word_rows
+from ccg_rnng.surprisal.words import TextOrTokens, WordRow, divide, measure
 from ccg_rnng.text.available_lines import bursts
-from ccg_rnng.text.tokenizer import given_tokens
-from ccg_rnng.text.written import WrittenTokens
 from ccg_rnng.transitions import Action
 from ccg_rnng.tree import Tree
 
@@ -48,7 +45,8 @@ class Parser:
         self.model, self.settings, self.tokenizer = model, model.settings, model.tokenizer
         self.rules = model.grammar.rules
         self._engine = Engine(model, process_group or ProcessGroup())
-        self._measurer = TokenMeasurer(self._engine)
+        self._rule_numbers = RuleNumbers(model.grammar)
+        self.rule_names = self._rule_numbers.names
 
     @staticmethod
     def load(
@@ -73,18 +71,7 @@ class Parser:
         return f"<Parser: {settings.model}, {settings.strategy}, {settings.grammar.upper()}>"
 
     def tokenize(self, sentence: TextOrTokens) -> list[str]:
-        given = text_or_tokens(sentence)
-        if isinstance(given, WrittenTokens):
-            tokens = given if self.settings.language_model else list(given)
-        elif not isinstance(given, str):
-            tokens = given_tokens(given)
-        elif self.settings.language_model:  # which reads text as it was written
-            tokens = WrittenTokens(self.tokenizer.split_displayed(given))
-        else:
-            tokens = self.tokenizer.tokenize(given)
-        if not tokens:
-            raise CcgRnngError("a sentence must have words, and none of them may be blank")
-        return tokens
+        return list(self._sentence(sentence))
 
     def parse(
         self,
@@ -99,33 +86,27 @@ class Parser:
         if not (spans or categories):
             return next(self.parse_all([sentence], **options))
         parsing = Parsing(self._engine, **options)
-        return parsing.guided(self.tokenize(sentence), spans, categories or {}).noted(id="1")
+        return parsing.guided(self._sentence(sentence), spans, categories or {}).noted(id="1")
 
     def parse_all(
         self,
         sentences: Iterable[TextOrTokens],
         beam: int | None = None,
         word_beam: int | None = None,
-        *,
-        margin: float | None = None,
-        nbest: int = 1,
-        distinct: bool = False,
-        consistency: str = "constrain",
-        root: Any = None,
-        recombine: bool = True,
+        **options: Any,
     ) -> Iterator[Parse]:
-        """One result for each sentence, in order. With `distinct`, the n best differ in meaning.
+        """One result for each sentence, in order. The options are `margin`, `widen`, `nbest`,
+        `distinct`, `templates`, `consistency`, `root` and `recombine`: see docs/parsing.md.
 
         A tree's `id` is its sentence's number. An open file's blank lines are no sentences.
         """
-        tokenized = each_sentence(sentences, self.tokenize, skip_blank_lines=True)
-        options = beam, word_beam, margin, nbest, distinct, consistency, root, recombine
-        parsing = Parsing(self._engine, *options)
+        numbered = each_sentence(sentences, self._sentence, skip_blank_lines=True)
+        parsing = Parsing(self._engine, beam, word_beam, **options)
         return (
             parse.noted(id=str(number))
-            for behind, ahead in map(tee, bursts(tokenized))
+            for behind, ahead in map(tee, bursts(numbered))
             for parse, (number, _) in zip(
-                parsing.stream(tokens for _, tokens in ahead), behind, strict=True
+                parsing.stream(sentence for _, sentence in ahead), behind, strict=True
             )
         )
 
@@ -143,7 +124,8 @@ class Parser:
         """
         parsing = Parsing(self._engine, **options)
         report = assess(self.model, gold, parsing, gold_history, perplexity)
-        report.settings |= {"beam": parsing.settings.beam, "word_beam": parsing.settings.word_beam}
+        first = parsing.policy.first
+        report.settings |= {"beam": first.beam, "word_beam": first.word_beam}
         return report
 
     def surprisal(
@@ -167,10 +149,8 @@ class Parser:
     ) -> Iterator[list[WordRow]]:
         """Blank text has no rows. With `effort`, each row's `lookahead` has the node counts of the
         sentence's best parse."""
-        checked = bursts(text for _, text in each_sentence(sentences, self._checked))
-        return (
-            rows for texts in checked for rows in word_rows(self, texts, beam, word_beam, effort)
-        )
+        divided = bursts(text for _, text in each_sentence(sentences, self._divided))
+        return (rows for texts in divided for rows in measure(self, texts, beam, word_beam, effort))
 
     def beam_view(
         self,
@@ -181,12 +161,8 @@ class Parser:
         top: int = 5,
     ) -> BeamView:
         """The `top` likeliest partial analyses after each word, and each word's categories."""
-        self._require_generative("showing the beam")
-        return view_beam(self._engine, text_or_tokens(text), beam, word_beam, top)
-
-    @property
-    def rule_names(self) -> list[str]:
-        return self._measurer.rules.names
+        measurer = self._measurer("showing the beam", beam, word_beam)
+        return view_beam(measurer, self._divided(text), top)
 
     def token_measures(
         self,
@@ -198,8 +174,7 @@ class Parser:
     ) -> Iterator[list[Measures]]:
         """As `surprisal_all`, but for each token. For beginnings of sentences, leave out the
         `ends`: finding a way to finish one can take most of the time."""
-        self._require_generative("surprisal")
-        return self._measurer.stream(sentences, beam, word_beam, ends)
+        return self._measurer("surprisal", beam, word_beam).stream(sentences, ends)
 
     def generate(
         self, count: int = 1, seed: int | None = None, max_words: int | None = None
@@ -209,17 +184,18 @@ class Parser:
         model, random = self.model, np.random.default_rng(seed)
         max_words = min(max_words or model.grammar.longest_sentence, MAX_SENTENCE_WORDS)
         for first in range(0, count, _SAMPLES_AT_ONCE):
-            with torch.inference_mode():
-                scorer = self._engine.sampler()
-                samples = sample(scorer, min(count - first, _SAMPLES_AT_ONCE), max_words, random)
-                if samples and isinstance(scorer, LanguageModelSampler):
-                    samples = [(drawn, scorer.respelt(drawn)) for drawn, _ in samples]
-                    finished, words = zip(*samples, strict=True)
-                    rescore(model, model.numbered(words), np.arange(len(words)), finished)
-            if not samples:
-                raise CcgRnngError(f"this model has no sentence of {max_words} words or fewer")
-            for number, (drawn, tokens) in enumerate(samples, first + 1):
-                yield Parse(tree_of(model, drawn, tokens).noted(id=str(number)), drawn.score)
+            with decoding():
+                sampler = self._engine.sampler()
+                drawn = sample(sampler, min(count - first, _SAMPLES_AT_ONCE), max_words, random)
+                if not drawn:
+                    raise CcgRnngError(f"this model has no sentence of {max_words} words or fewer")
+                sentences = [sampler.respelt(*each) for each in drawn]
+                scorer = self._engine.scorer(model.numbered(sentences))
+                scored = rescored(scorer, [[finished] for finished, _ in drawn])
+            for i, [tree] in enumerate(scored):
+                yield Parse(tree_of(model, tree, sentences[i]), tree.score).noted(
+                    id=str(first + i + 1)
+                )
 
     def action_log_probs(self, trees: Iterable[Tree[Any]]) -> list[list[float] | None]:
         """For each of each tree's actions, a `SHIFT` with its word; or None if the model cannot
@@ -229,16 +205,22 @@ class Parser:
             for scored in score_trees(self.model, trees)
         ]
 
+    @decoding()
     def check_actions(self, actions: Iterable[Action | str]) -> Verdict:
         """Judge a sequence by the masks that this model parses under."""
         return judge(self._engine.automata(consistent=True)[-1], actions)
 
-    def _checked(self, sentence: TextOrTokens) -> TextOrTokens:
-        """So that a fault is met as the sentence is read, and not inside a batch."""
-        sentence = text_or_tokens(sentence)
-        if not isinstance(sentence, str | WrittenTokens):
-            given_tokens(sentence)
+    def _sentence(self, given: TextOrTokens) -> Sentence:
+        if not (sentence := self.tokenizer.sentence(text_or_tokens(given))):
+            raise CcgRnngError("a sentence must have words, and none of them may be blank")
         return sentence
+
+    def _divided(self, text: TextOrTokens) -> list[Sentence]:
+        return divide(self.tokenizer, text_or_tokens(text))
+
+    def _measurer(self, purpose: str, beam: int | None, word_beam: int | None) -> TokenMeasurer:
+        self._require_generative(purpose)
+        return TokenMeasurer(self._engine, self._rule_numbers, beam, word_beam)
 
     def _require_generative(self, purpose: str) -> None:
         if not self.settings.generative:

@@ -1,32 +1,27 @@
 """From one request's options to each sentence's best parses."""
 
-from collections.abc import Collection, Hashable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
+from itertools import islice
 from math import inf
 from typing import Any
 
-import torch
-
 from ccg_rnng.ccg.category import Category
-from ccg_rnng.collector import collector_paused
-from ccg_rnng.engine import Engine
+from ccg_rnng.decoding.engine import Engine
+from ccg_rnng.decoding.trees import best_trees, reranked_trees
+from ccg_rnng.decoding.widening import Policy, beam_settings
 from ccg_rnng.errors import CcgRnngError
-from ccg_rnng.limits import MAX_BEAM, too_long
-from ccg_rnng.nn.scorer import NetworkScorer
-from ccg_rnng.parallel.batches import Words
-from ccg_rnng.parser.lookahead import Finished, search_looking_ahead
+from ccg_rnng.limits import MAX_BEAM
 from ccg_rnng.parser.results import Parse, failed, tree_of
-from ccg_rnng.search.batch import beam_search
 from ccg_rnng.search.beam import Guide
 from ccg_rnng.search.guide import PartialAnnotation
-from ccg_rnng.search.pruning import BeamSettings
-from ccg_rnng.semantics.logical_forms import formula
+from ccg_rnng.semantics.distinct import new_meanings
+from ccg_rnng.semantics.templates import Templates
+from ccg_rnng.sentence import Sentence
 from ccg_rnng.settings import CONSISTENCY
 from ccg_rnng.state.hypotheses import Hypothesis, log_total
-from ccg_rnng.tree import Tree
 
-_WIDEST_RETRY = 2000
 # Most of a CCG beam says the same thing in other ways.
 _PARSES_TO_A_MEANING = 10
 
@@ -37,60 +32,52 @@ class Parsing:
         engine: Engine,
         beam: int | None = None,
         word_beam: int | None = None,
+        *,
         margin: float | None = None,
+        widen: bool = True,
         nbest: int = 1,
         distinct: bool = False,
+        templates: Templates | str | None = None,
         consistency: str = "constrain",
         root: Any = None,
         recombine: bool = True,
     ) -> None:
         self._engine, self._model = engine, engine.model
-        grammar, is_ccg = engine.model.grammar, engine.model.settings.grammar == "ccg"
+        grammar, own = engine.model.grammar, engine.model.settings
         if consistency not in CONSISTENCY:
             raise CcgRnngError(f"consistency must be one of {', '.join(CONSISTENCY)}")
         if nbest < 1:
             raise CcgRnngError("nbest must be at least 1")
-        if consistency == "filter" and is_ccg and not grammar.lexical:
+        if consistency == "filter" and own.grammar == "ccg" and not grammar.lexical:
             raise CcgRnngError("without lexical categories, no rule can judge this model's trees")
         if distinct and not grammar.lexical:
             raise CcgRnngError("only CCG derivations have meanings to tell apart")
         self._nbest, self._distinct = nbest, distinct
-        self._looks_ahead = bool(self._model.language_model)
+        self._templates = Templates.load(templates) if isinstance(templates, str) else templates
         self._prunes = consistency == "constrain"
         self._filters = consistency == "filter" and grammar.lexical
         self._root = None if root is None else self._root_number(root)
 
         # Recombination drops the very alternatives that a filter or an n-best list needs.
-        recombine = recombine and consistency != "filter"
-        self.settings = engine.beam_settings(beam, word_beam, margin, recombine)
+        first = beam_settings(own, beam, word_beam, margin, recombine and consistency != "filter")
         if nbest > 1:
             wanted = min(nbest * (_PARSES_TO_A_MEANING if distinct else 1), MAX_BEAM)
-            wide = max(self.settings.beam, wanted), max(self.settings.word_beam, wanted)
-            self.settings = engine.beam_settings(*wide, margin or inf)
-
-    def stream(self, sentences: Iterable[Words]) -> Iterator[Parse]:
-        return self._stream(sentences, self.settings, self._looks_ahead)
+            wide = max(first.beam, wanted), max(first.word_beam, wanted)
+            first = beam_settings(own, *wide, margin or inf)
+        self.policy = Policy.of(own, first, widen)
 
     def sentence_log_probs(self, parses: Sequence[Parse]) -> Iterator[float]:
         """Over all trees that a beam finds, which takes a search by the joint probability
         and without recombination."""
         found: Iterable[Parse] = parses
-        if self._looks_ahead or self.settings.recombination_margin < inf:
-            settings = replace(self.settings, recombination_margin=inf)
-            found = self._stream((parse.tree.words for parse in parses), settings, False)
+        policy = self.policy.with_first(recombination_margin=inf)
+        if self._model.network.has_proposal or policy.first != self.policy.first:
+            found = self.stream((parse.sentence for parse in parses), policy, by_joint=True)
         return (parse.sentence_log_prob for parse in found)
 
-    def _stream(
-        self, sentences: Iterable[Words], settings: BeamSettings, looks_ahead: bool
-    ) -> Iterator[Parse]:
-        refuse = partial(failed, self._model, status="too-long")
-        search = partial(self._search, looks_ahead=looks_ahead)
-        return self._engine.stream(sentences, settings, search, refuse)
-
     def guided(
-        self, words: Words, spans: Collection[tuple[int, int]], categories: Mapping[int, Any]
+        self, words: Sentence, spans: Collection[tuple[int, int]], categories: Mapping[int, Any]
     ) -> Parse:
-        """What is given can leave a beam with no way on, so the search is widened until it has."""
         if categories and not self._model.grammar.lexical:
             raise CcgRnngError("this model does not predict lexical categories")
         for start, end in [*spans, *((position, position + 1) for position in categories)]:
@@ -98,65 +85,56 @@ class Parsing:
                 raise CcgRnngError(f"({start}, {end}) is not a range of the {len(words)} tokens")
         labels = {position: self._label_number(label) for position, label in categories.items()}
         phrases = [(start, end) for start, end in spans if end - start > 1]
+        if any(a < c < b < d for a, b in phrases for c, d in phrases):
+            return failed(self._model, words, "not-found")
         given = PartialAnnotation(self._model.grammar.actions, phrases, labels)
-        if too_long(words):
-            return failed(self._model, words, "too-long")
-        settings = self.settings
-        while (
-            parse := self._search([words], settings, self._looks_ahead, given)[0]
-        ).status != "ok":
-            if settings.word_beam >= _WIDEST_RETRY:
-                return failed(self._model, words, "not-found")
-            wider = min(8 * max(settings.beam, settings.word_beam), _WIDEST_RETRY)
-            settings = BeamSettings(wider, wider)
-        return parse
+        # What the user asks for may be any distance behind what the model would choose.
+        [parse] = self.stream([words], self.policy.with_first(margin=inf), guide=given)
+        is_found = parse.status in ("ok", "too-long")
+        return parse if is_found else failed(self._model, words, "not-found")
 
-    @torch.inference_mode()
-    @collector_paused()
-    def _search(
+    def stream(
         self,
-        sentences: list[Words],
-        settings: BeamSettings,
-        looks_ahead: bool,
+        sentences: Iterable[Sequence[str]],
+        policy: Policy | None = None,
         guide: Guide | None = None,
-    ) -> list[Parse]:
-        def search(engine: Engine, batch: Sequence[Words]) -> tuple[NetworkScorer, Finished]:
-            scorer = engine.scorer(batch, self._prunes, self._root)
-            return scorer, beam_search(scorer, settings, guide)
+        by_joint: bool = False,
+    ) -> Iterator[Parse]:
+        engine, policy = self._engine, policy or self.policy
 
-        if looks_ahead:
-            scorer, finished = search_looking_ahead(self._engine, sentences, search)
-        else:
-            scorer, finished = search(self._engine, sentences)
-        return list(map(self._best, finished, sentences, scorer.best_tags()))
+        def parse(batch: list[Sentence]) -> list[Parse]:
+            text, automata = self._model.numbered(batch), engine.automata(self._prunes, self._root)
+            scorer = engine.scorer(text, automata)
+            if self._model.network.has_proposal and not by_joint:
+                found = reranked_trees(engine.proposal(text, automata), scorer, policy, guide)
+            else:
+                found = best_trees(scorer, policy, guide)
+            return list(map(self._best, found, batch, scorer.best_tags()))
 
-    def _best(self, finished: list[Hypothesis], words: Words, tags: list[int]) -> Parse:
-        total = log_total(finished)
-        meanings, best = set[Hashable](), list[Parse]()
-        for hypothesis in finished:
+        refuse = partial(failed, self._model, status="too-long")
+        return engine.stream(sentences, policy.first, parse, refuse)
+
+    def _best(self, finished: list[Hypothesis], words: Sentence, tags: list[int]) -> Parse:
+        grammar, total = self._model.grammar, log_total(finished)
+
+        def parse_of(hypothesis: Hypothesis) -> Parse:
             tree = tree_of(self._model, hypothesis, words, tags)
-            if self._is_wanted(tree, meanings):
-                of_words = sum(step.word_score for step in hypothesis.path())
-                best.append(Parse(tree, hypothesis.score, "ok", of_words, total))
-                if len(best) == self._nbest:
-                    break
-        if not best:
+            of_words = sum(step.word_score for step in hypothesis.path())
+            return Parse(tree, hypothesis.score, "ok", of_words, total, sentence=words)
+
+        wanted: Iterable[Parse] = map(parse_of, finished)
+        if self._filters:
+            wanted = (parse for parse in wanted if grammar.is_consistent(parse.tree))
+        if self._distinct and grammar.rules:
+            is_new = new_meanings(grammar.rules, self._templates)
+            wanted = (parse for parse in wanted if is_new(parse.tree))
+        if not (best := list(islice(wanted, self._nbest))):
             status = "inconsistent" if finished else "no-derivation"
             return replace(failed(self._model, words, status), sentence_log_prob=total)
         if self._nbest == 1:
             return best[0]
         best = [parse.noted(rank=rank) for rank, parse in enumerate(best, 1)]
         return replace(best[0], runners_up=tuple(best[1:]))
-
-    def _is_wanted(self, tree: Tree[Any], meanings: set[Hashable]) -> bool:
-        grammar = self._model.grammar
-        if self._filters and not grammar.is_consistent(tree):
-            return False
-        if self._distinct and grammar.rules:
-            if (meaning := formula(tree, grammar.rules)) in meanings:
-                return False
-            meanings.add(meaning)
-        return True
 
     def _label_number(self, label: Any) -> int:
         grammar = self._model.grammar

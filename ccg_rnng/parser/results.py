@@ -1,7 +1,7 @@
 """What a parser returns."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from itertools import repeat
 from math import inf
 from typing import Any
@@ -9,6 +9,7 @@ from typing import Any
 from ccg_rnng.ccg.category import Atom
 from ccg_rnng.formats.penn import bare_label
 from ccg_rnng.nn.model import Model
+from ccg_rnng.sentence import Sentence
 from ccg_rnng.state.hypotheses import Hypothesis
 from ccg_rnng.tree import NO_LABEL, NO_NOTES, NO_TAG, Tree, failed_tree
 
@@ -26,6 +27,7 @@ class Parse:
     sentence_log_prob: float = -inf
     """Summed over every tree that search finished: a lower bound, the looser for recombination."""
     runners_up: tuple["Parse", ...] = ()
+    sentence: Sentence = field(default=Sentence(()), compare=False, repr=False)
 
     @property
     def nbest(self) -> tuple["Parse", ...]:
@@ -41,7 +43,7 @@ class Parse:
 
 def failed(model: Model, words: Sequence[str], status: str) -> Parse:
     label = Atom(NO_LABEL) if model.grammar.lexical else NO_LABEL
-    return Parse(failed_tree(words, status, label), status=status)
+    return Parse(failed_tree(words, status, label), status=status, sentence=Sentence.of(words))
 
 
 def tree_of(

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ccg_rnng.arrays import Floats, Ints, starts_of
+from ccg_rnng.arrays import Floats, Ints, ranges
 from ccg_rnng.collector import collector_paused
 from ccg_rnng.constraints.action_set import FINISH_ID, SHIFT_ID
 from ccg_rnng.search.beam import Beam, Guide
@@ -14,13 +14,14 @@ from ccg_rnng.search.scorer import IMPOSSIBLE, Scorer
 from ccg_rnng.state.hypotheses import Hypothesis, Successor
 
 _FEWEST_SCORED_TO_COLLECT = 512
+_FEWEST_TO_TRIM = 1000
 
 
 def beam_search(
     scorer: Scorer, settings: BeamSettings, guide: Guide | None = None
 ) -> list[list[Hypothesis]]:
     """Each sentence's finished hypotheses, the best first."""
-    spans = zip(starts_of(scorer.lengths + 1).tolist(), scorer.lengths.tolist(), strict=True)
+    spans = zip(scorer.starts.tolist(), scorer.lengths.tolist(), strict=True)
     beams = [Beam(scorer, settings, start, length, guide) for start, length in spans]
     for beam in beams:
         beam.begin()
@@ -85,9 +86,13 @@ def _successors(beams: list[Beam], scorer: Scorer) -> tuple[list[Successor], lis
 
     runs = 2 * owners[rows] + (~shifts & (actions != FINISH_ID))
     order = np.lexsort((-scores, runs))
+    ends = runs[order].searchsorted(np.arange(2 * len(beams) + 1))
+    if len(order) > _FEWEST_TO_TRIM:
+        counts = np.diff(ends)
+        counts[1::2] = np.minimum(counts[1::2], [beam.reach for beam in beams])
+        order, ends = order[ranges(ends[:-1], counts)], np.append(0, counts.cumsum())
     previous = map(active.__getitem__, rows[order].tolist())
     columns = scores[order].tolist(), word_scores[order].tolist(), previous, actions[order].tolist()
-    ends = runs[order].searchsorted(np.arange(2 * len(beams) + 1))
     return list(zip(*columns, strict=True)), ends.tolist()
 
 

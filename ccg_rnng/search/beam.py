@@ -15,7 +15,7 @@ from math import inf
 
 from ccg_rnng.constraints.action_set import FINISH_ID, SHIFT_ID
 from ccg_rnng.constraints.automaton import NO_ACTIONS, NOT_FORCED
-from ccg_rnng.search.pruning import BeamSettings, WordBeam, fast_track, stranded
+from ccg_rnng.search.pruning import BeamSettings, WordBeam, fast_track
 from ccg_rnng.search.scorer import IMPOSSIBLE, Scorer
 from ccg_rnng.state.hypotheses import Hypothesis, Successor, Transitions
 
@@ -46,10 +46,15 @@ class Beam:
         """The best first."""
         self._guide, self._leaves = guide, scorer.leaves
         # The fast track and `max_actions` are defined on steps of exactly one action.
-        self._hurries = not settings.fast_track and settings.max_actions == inf
+        self._takes_forced_actions = not settings.fast_track and settings.max_actions == inf
         free = (FINISH_ID,) if scorer.generative else (FINISH_ID, SHIFT_ID)
-        self._unscored = free if self._hurries else ()
-        self._adopt(settings)
+        self._unscored = free if self._takes_forced_actions else ()
+        self._settings = settings
+        # How far an action may fall behind the step's best, which a guide may yet refuse.
+        self.margin = min(max(inf if guide else settings.margin, _LEAST_MARGIN), _WIDEST_MARGIN)
+        may_refuse = guide or settings.recombination_margin < inf
+        self.reach = inf if may_refuse else settings.beam
+        """How far down a step's structural successors it can have to look."""
 
     def begin(self) -> None:
         self.resume(0, [self.transitions.begin()])
@@ -59,15 +64,14 @@ class Beam:
         self._start_word(position, hypotheses)
         self._move_on()
 
-    def step(self, shifts: list[Successor], structural: list[Successor]) -> None:
+    def step(self, shifts: list[Successor], structural: Iterable[Successor]) -> None:
         """Keep the best of the active hypotheses' successors. Each list has its best first."""
         settings, word_beam = self._settings, self.word_beam
         if guide := self._guide:
-            shifts, structural = (
-                [s for s in kind if guide(*s[2:])] for kind in (shifts, structural)
-            )
+            shifts = [each for each in shifts if guide(*each[2:])]
+            structural = (each for each in structural if guide(*each[2:]))
         if settings.fast_track:
-            shifts, structural = fast_track(shifts, structural, settings)
+            shifts, structural = fast_track(shifts, list(structural), settings)
         if shifts:
             word_beam.add(shifts)
         self._steps += 1
@@ -75,14 +79,7 @@ class Beam:
         if not self.active:
             self._move_on()
 
-    def _adopt(self, settings: BeamSettings) -> None:
-        self._settings = settings
-        # How far an action may fall behind the step's best, which a guide may yet refuse.
-        self.margin = min(
-            max(inf if self._guide else settings.margin, _LEAST_MARGIN), _WIDEST_MARGIN
-        )
-
-    def _survivors(self, structural: list[Successor]) -> list[Hypothesis]:
+    def _survivors(self, structural: Iterable[Successor]) -> list[Hypothesis]:
         """Only now, and only as far down the list as the beam reaches, are actions taken.
 
         Hypotheses with one *signature* have the same labels and spans on their stacks, so their
@@ -90,12 +87,8 @@ class Beam:
         Ueffing and Ney 2001). It is approximate, as an RNNG does see inside its phrases, so one
         close behind the better is spared.
         """
-        take, leaf, bound, best = (
-            self.transitions.take,
-            self._leaf,
-            self.word_beam.bound,
-            self._best,
-        )
+        take, leaf = self.transitions.take, self._leaf
+        bound, best = self.word_beam.bound, self._best
         width, margin = self._settings.beam, self._settings.recombination_margin
         kept: list[Hypothesis] = []
         dominated: list[Hypothesis] = []
@@ -115,7 +108,7 @@ class Beam:
         """A structural action that is the only legal one has probability 1, so it is taken at
         once. None is returned if the guide refuses it."""
         transitions, forced = self.transitions, self.transitions.trained.forced
-        while self._hurries and (action := forced[hypothesis.legal]) not in _STOPS:
+        while self._takes_forced_actions and (action := forced[hypothesis.legal]) not in _STOPS:
             if self._guide and not self._guide(hypothesis, action):
                 return None
             hypothesis = transitions.take(hypothesis, action, hypothesis.score, self._leaf)
@@ -157,25 +150,16 @@ class Beam:
         if self.position < self.length:
             self._start_word(self.position + 1, shifted)
             return True
-        if not self.finished or shifted[0].score > self.finished[0].score:
-            self.finished = shifted
-        settings = self._settings
-        if not (settings.second_try and stranded(shifted[0], settings.margin)):
-            return False
-        self._adopt(settings.second_try)
-        self._start_word(0, [self.transitions.begin()])
-        return True
+        self.finished = shifted
+        return False
 
     def _start_word(self, position: int, hypotheses: list[Hypothesis]) -> None:
-        self._turn_to(position)
-        self._activate(map(self._after_forced, hypotheses))
-
-    def _turn_to(self, position: int) -> None:
         self.position, self.word_beam, self._steps = position, WordBeam(self._settings), 0
         self._leaf = self._leaves[self.start + position]
         self._words_to_come = self._count_on(self.length - position)
         self._best: dict[int, float] = {}  # the best score of each signature since the last word
         self.transitions.phrases.clear()  # they end at an earlier word, and cannot recur
+        self._activate(map(self._after_forced, hypotheses))
 
     def _count_on(self, left: int) -> tuple[int, int]:
         """The fewest and the most words that a stack may expect, when this many are left."""

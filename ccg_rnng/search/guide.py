@@ -49,9 +49,7 @@ class PartialAnnotation:
             while top.subtree:
                 top = top.below
             top, action = top.below, top.action
-        for _ in range(self.actions.openings[action][1]):
-            top = top.below
-        return top.position
+        return top.without(self.actions.openings[action][1]).position
 
 
 def _last_subtree_start(top: Hypothesis) -> int:

@@ -1,10 +1,9 @@
-"""Beam search without look-ahead, which keeps the beam after each word (Hale et al. 2018)."""
+"""Beam search that sees no later word, and keeps the beam after each word (Hale et al. 2018)."""
 
 from dataclasses import replace
 from math import inf
 from typing import Self
 
-from ccg_rnng.arrays import starts_of
 from ccg_rnng.search.batch import run
 from ccg_rnng.search.beam import Beam
 from ccg_rnng.search.prefixes import Prefixes
@@ -22,8 +21,8 @@ class IncrementalSearch:
 
     def __init__(self, scorer: Scorer, settings: BeamSettings, most_words: int) -> None:
         self.scorer, self.most_words = scorer, most_words
-        self.settings = replace(settings, recombination_margin=inf, second_try=None)
-        self.starts = starts_of(scorer.lengths + 1)
+        self.settings = replace(settings, recombination_margin=inf)
+        self.starts = scorer.starts
         self.ends = self.starts + scorer.lengths
         self.prefixes = Prefixes(scorer.word_ids, scorer.lengths)
         self.word_beams: dict[int, list[Hypothesis]] = {}
@@ -31,8 +30,6 @@ class IncrementalSearch:
         best first. A shared beginning stands only under the positions where it was searched."""
         self.restarts: list[int] = []
         """The positions of words that no hypothesis could take, where search began anew."""
-        self.finished: list[list[Hypothesis]] = []
-        """After `run`: each sentence's, the best first."""
 
     def run(self) -> Self:
         beams: list[_IncrementalBeam] = []
@@ -41,7 +38,6 @@ class IncrementalSearch:
             if first == beam.start:
                 beam.begin()
         run(beams, self.scorer)
-        self.finished = [beam.finished for beam in beams]
         beams.clear()  # they refer to each other
         return self
 

@@ -7,13 +7,13 @@ No rule leaves a sentence with nothing: each spares at least one hypothesis, or 
 the word beam holds a shift.
 """
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from math import inf
 from operator import itemgetter
 
-from ccg_rnng.state.hypotheses import Hypothesis, Successor
+from ccg_rnng.state.hypotheses import Successor
 
-_LOOKAHEAD_SLACK = 0.25  # as a share of the margin
+_WORD_SCORE_SLACK = 0.25  # as a share of the margin
 
 _score, _word_score = itemgetter(0), itemgetter(1)
 
@@ -32,14 +32,6 @@ class BeamSettings:
     """After this many actions without a word, a sentence moves on if any hypothesis can."""
     recombination_margin: float = inf
     """How far a hypothesis may fall behind another with the same signature."""
-    second_try: "BeamSettings | None" = None
-    """A wider search, for each sentence that this one leaves `stranded`."""
-
-    def with_second_try(self) -> "BeamSettings":
-        wide = replace(
-            self, beam=3 * self.beam, word_beam=2 * self.word_beam, margin=3 * self.margin
-        )
-        return replace(self, second_try=wide)
 
 
 class WordBeam:
@@ -80,7 +72,7 @@ class WordBeam:
                 shifts.pop()
             self.threshold = threshold = shifts[-1][0] if len(shifts) == size else threshold
         self._best_word_score = best = max(self._best_word_score, *map(_word_score, found))
-        self.bound = threshold - min(best + _LOOKAHEAD_SLACK * margin, 0)
+        self.bound = threshold - min(best + _WORD_SCORE_SLACK * margin, 0)
 
     def stops_early(self, steps: int) -> bool:
         """Whether to give up the structural hypotheses: past `max_actions`, or, with a fast track,
@@ -89,14 +81,6 @@ class WordBeam:
         if settings.fast_track and self._admitted >= settings.beam:
             return True
         return steps > settings.max_actions and self._admitted > 0
-
-
-def stranded(best: Hypothesis, margin: float) -> bool:
-    """Whether a discriminative model's parse has an action that costs over twice the margin.
-
-    That is the mark of a beam that has lost every analysis which suits the last words.
-    """
-    return any(step.previous.score - step.score > 2 * margin for step in best.path())
 
 
 def fast_track(

@@ -14,8 +14,8 @@ from ccg_rnng.state.hypotheses import Hypothesis, Subtree, Transitions
 class Sampler(Scorer, Protocol):
     def sample_words(
         self, hypotheses: list[Hypothesis], random: np.random.Generator
-    ) -> tuple[list[str], list[Subtree], Floats]:
-        """A next word for each, with its leaf and its log-probability."""
+    ) -> tuple[list[str], list[Subtree]]:
+        """A next word for each, with its leaf."""
 
 
 def draw(log_probs: Floats, random: np.random.Generator) -> Ints:
@@ -27,7 +27,7 @@ def draw(log_probs: Floats, random: np.random.Generator) -> Ints:
 def sample(
     scorer: Sampler, count: int, max_words: int, random: np.random.Generator
 ) -> list[tuple[Hypothesis, list[str]]]:
-    """Finished hypotheses with their words, or none if the grammar has no tree so short.
+    """Unscored finished hypotheses with their words, or none if the grammar has no tree so short.
 
     An action that could not finish within `max_words` is never drawn.
     """
@@ -43,18 +43,14 @@ def sample(
             return []
         log_probs = scorer.action_log_probs(active, np.zeros(len(active), np.int64))
         actions = draw(np.where(strictest.masks[fitting], log_probs, -np.inf), random)
-        scores = log_probs[np.arange(len(active)), actions].astype(float)
         leaves = [scorer.leaves[0]] * len(active)
         if shifts := np.flatnonzero(actions == SHIFT_ID).tolist():
-            words, drawn, word_scores = scorer.sample_words([active[i] for i in shifts], random)
-            scores[shifts] += word_scores
+            words, drawn = scorer.sample_words([active[i] for i in shifts], random)
             for row, word, leaf in zip(shifts, words, drawn, strict=True):
                 samples[going[row]][1].append(word)
                 leaves[row] = leaf
-        for i, action, score, leaf in zip(
-            going, actions.tolist(), scores.tolist(), leaves, strict=True
-        ):
+        for i, action, leaf in zip(going, actions.tolist(), leaves, strict=True):
             previous, words = samples[i]
-            samples[i] = transitions.take(previous, action, previous.score + score, leaf), words
+            samples[i] = transitions.take(previous, action, 0.0, leaf), words
         going = [i for i in going if samples[i][0].action != FINISH_ID]
     return samples

@@ -1,7 +1,7 @@
 """All that search asks of a model."""
 
 from collections.abc import Sequence
-from typing import Protocol
+from typing import Protocol, Self
 
 from ccg_rnng.arrays import Floats, Ints
 from ccg_rnng.constraints.automaton import Automaton
@@ -22,12 +22,16 @@ class Scorer(Protocol):
     generative: bool
     most_at_once: int
     """About how many hypotheses it should be asked to score in one call."""
+    starts: Ints
     lengths: Ints
-    """[sentences]"""
+    """[sentences] Where each begins, and how many words it has."""
     word_ids: Ints
     """[positions] Equal words have equal numbers."""
     leaves: list[Subtree]
     """[positions] What `SHIFT` pushes. Equal words may have different ones."""
+
+    def take(self, sentences: Ints) -> Self:
+        """A scorer for these sentences alone, which need not encode them again."""
 
     def action_log_probs(self, hypotheses: list[Hypothesis], positions: Ints) -> Floats:
         """[hypotheses, actions] Normalised within each `legal` mask, and `IMPOSSIBLE` outside."""

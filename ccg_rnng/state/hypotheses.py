@@ -67,6 +67,12 @@ class Hypothesis:
             self = self.previous
         return path[::-1]
 
+    def without(self, entries: int) -> Hypothesis:
+        """The stack under this many of its top entries."""
+        for _ in range(entries):
+            self = self.below
+        return self
+
     def actions(self) -> tuple[int, ...]:
         return tuple(step.action for step in self.path())
 
@@ -129,20 +135,9 @@ class Transitions:
         state = strict = trained.after(below.state, pushed)
         if strictest is not trained:
             strict = strictest.after(below.strict_state, pushed)
-        signature, legal = hash((below.signature, pushed, position)), trained.legal(state)
-        return Hypothesis(
-            previous,
-            below,
-            action,
-            subtree,
-            score,
-            position,
-            open_nodes,
-            signature,
-            state,
-            strict,
-            legal,
-        )
+        signature = hash((below.signature, pushed, position))
+        states = signature, state, strict, trained.legal(state)
+        return Hypothesis(previous, below, action, subtree, score, position, open_nodes, *states)
 
     def _reduce(self, top: Hypothesis) -> tuple[Subtree, Hypothesis]:
         """The phrase of the innermost open node, and the stack under its first child."""

@@ -22,7 +22,7 @@ UNFINISHED = ("reparsed", "no-derivation")
 _NO_RULE = -1
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Measures:
     """Of one token, or of a sentence's end. Information is in bits."""
 
@@ -35,6 +35,7 @@ class Measures:
     open_nodes: float = nan
     actions: float = nan
     lm_surprisal: float | None = None
+    """The pretrained language model's own, if the model has one."""
 
 
 class RuleNumbers:

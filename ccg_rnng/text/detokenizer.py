@@ -6,9 +6,9 @@ from collections.abc import Iterator, Sequence
 from itertools import accumulate
 
 from ccg_rnng.formats.words import unescape
+from ccg_rnng.sentence import Sentence
 from ccg_rnng.text.english import CLITIC, FUSED
 from ccg_rnng.text.tokenizer import Tokenizer
-from ccg_rnng.text.written import WrittenTokens
 
 # A word processor's quotation marks must not cost more than a keyboard's.
 _KEYBOARD = str.maketrans("“”„‘’ʼ´′‐‑", "\"\"\"'''''--")
@@ -25,13 +25,13 @@ def written(tokens: Sequence[str], tokenizer: Tokenizer) -> tuple[str, list[int]
 
     >>> written(["She", "did", "n't", "say", "``", "no", "''", "."], Tokenizer())
     ('She didn\\'t say "no".', [3, 7, 10, 14, 16, 18, 19, 20])
-    >>> written(WrittenTokens(Tokenizer().split_displayed("Yes , I’m")), Tokenizer())
+    >>> written(Tokenizer().sentence("Yes , I’m"), Tokenizer())
     ("Yes , I'm", [3, 5, 7, 9])
     """
     if tokenizer.unspaced:
         parts = list(tokens)
-    elif isinstance(tokens, WrittenTokens):
-        parts = [part for word, own in tokens.displayed for part in _cut(word, own)]
+    elif isinstance(tokens, Sentence) and tokens.text:
+        parts = [part for word, own in tokens.words for part in _cut(word, own)]
     else:
         parts = list(_spaced(tokens, set(tokenizer.split_at)))
     parts[:1] = [part.removeprefix(" ") for part in parts[:1]]
@@ -43,7 +43,7 @@ def _plain(text: str) -> str:
     return text.replace("``", '"').replace("''", '"').replace("`", "'")
 
 
-def _cut(word: str, tokens: list[str]) -> Iterator[str]:
+def _cut(word: str, tokens: Sequence[str]) -> Iterator[str]:
     """A displayed word, with its space, as a part for each token."""
     word, start = f" {_plain(unescape(word))}", 0
     for token in map(_plain, tokens[:-1]):

@@ -1,12 +1,11 @@
 """A file's lines, and a file with one sentence on each."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 
 from ccg_rnng.errors import CcgRnngError
 from ccg_rnng.formats.files import FilePath, Pause, display_name, read_arriving_lines
 from ccg_rnng.text.characters import visible
 from ccg_rnng.text.tokenizer import Tokenizer
-from ccg_rnng.text.written import WrittenTokens
 
 
 def require_text(lines: Iterable[str], path: FilePath) -> Iterator[str]:
@@ -21,7 +20,7 @@ def require_text(lines: Iterable[str], path: FilePath) -> Iterator[str]:
 
 def numbered_sentences(
     path: FilePath, tokenizer: Tokenizer | None
-) -> Iterator[tuple[int, list[str]]]:
+) -> Iterator[tuple[int, Sequence[str]]]:
     """The number of each line that has words, and its tokens.
 
     Without a tokenizer, spaces divide them, and they stay as a treebank file spells them.
@@ -31,7 +30,7 @@ def numbered_sentences(
 
 def arriving_sentences(
     path: FilePath, tokenizer: Tokenizer | None
-) -> Iterator[tuple[int, list[str]] | Pause]:
+) -> Iterator[tuple[int, Sequence[str]] | Pause]:
     """As `numbered_sentences`, with the pauses between them."""
     for each in numbered(require_text(read_arriving_lines(path), path)):
         if isinstance(each, Pause):
@@ -39,7 +38,7 @@ def arriving_sentences(
             continue
         number, line = each
         try:
-            words = tokenizer and WrittenTokens(tokenizer.split_displayed(line))
+            words = tokenizer and tokenizer.sentence(line)
         except CcgRnngError as error:
             raise CcgRnngError(error.cause, display_name(path), number) from error
         if tokens := visible(line).split() if words is None else words:

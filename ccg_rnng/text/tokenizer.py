@@ -14,6 +14,7 @@ from typing import Any
 
 from ccg_rnng.errors import CcgRnngError
 from ccg_rnng.formats.words import unescape
+from ccg_rnng.sentence import Sentence, Word
 from ccg_rnng.text import conventions
 from ccg_rnng.text.characters import visible
 from ccg_rnng.text.english import CLIPPED, CLITIC, ELIDED, FUSED, WITH_CLITICS, is_abbreviation
@@ -97,7 +98,13 @@ class Tokenizer:
 
     def tokenize(self, text: str) -> list[str]:
         """The tokens of one sentence."""
-        return [token for _, tokens in self.split_displayed(text) for token in tokens]
+        return list(self.sentence(text))
+
+    def sentence(self, given: str | Iterable[str]) -> Sentence:
+        """From raw text, or from tokens that the user has made."""
+        if not isinstance(given, str):
+            return given if isinstance(given, Sentence) else Sentence((*map(_given_token, given),))
+        return Sentence(tuple((word, (*own,)) for word, own in self.split_displayed(given)), given)
 
     def split_displayed(self, text: str) -> list[tuple[str, list[str]]]:
         """Each whitespace-separated word of one sentence, with its tokens: always at least one."""
@@ -167,26 +174,22 @@ class Tokenizer:
         return token.replace("'", self.spellings.get("'", "'"))
 
 
-def given_tokens(tokens: Iterable[str]) -> list[str]:
-    """One sentence that the user has tokenised, as the model reads it.
-
-    >>> given_tokens(["-LRB-", "Cats", "sleep", "-RRB-"])
-    ['(', 'Cats', 'sleep', ')']
+def _given_token(token: str) -> Word:
     """
-    read = []
-    for token in tokens:
-        if not isinstance(token, str):
-            raise CcgRnngError(f"a token must be a string, not {repr(token)[:40]}")
-        words = visible(token).split()
-        if not words:
-            raise CcgRnngError("a sentence must have words, and none of them may be blank")
-        if len(words) > 1:
-            raise CcgRnngError(
-                f"'{token[:40]}' has a space, so it is not a token: give a list of sentences to "
-                "parse_all or surprisal_all, and write a space inside a token as -U+0020-"
-            )
-        read.append(unicodedata.normalize("NFC", unescape(words[0])))
-    return read
+    >>> _given_token("-LRB-")
+    ('-LRB-', ('(',))
+    """
+    if not isinstance(token, str):
+        raise CcgRnngError(f"a token must be a string, not {repr(token)[:40]}")
+    words = visible(token).split()
+    if not words:
+        raise CcgRnngError("a sentence must have words, and none of them may be blank")
+    if len(words) > 1:
+        raise CcgRnngError(
+            f"'{token[:40]}' has a space, so it is not a token: give a list of sentences to "
+            "parse_all or surprisal_all, and write a space inside a token as -U+0020-"
+        )
+    return words[0], (unicodedata.normalize("NFC", unescape(words[0])),)
 
 
 def _quotation_mark(piece: re.Match[str], previous: str, open_quotes: set[str]) -> str:

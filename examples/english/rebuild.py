@@ -49,7 +49,7 @@ STUDENT = {
 SCHEDULE = {"optimizer": "muon", "batch_size": 128, "word_dropout": 0.05}
 MAIN_EPOCHS = SCHEDULE | {"epochs": 3, "learning_rate": 4e-3, "dropout": 0.1}
 LAST_EPOCHS = SCHEDULE | {"epochs": 2, "learning_rate": 1.5e-3, "dropout": 0.25}
-# With search's second try, this beam is as accurate as one three times as wide.
+# With widening, this beam is as accurate as one three times as wide.
 SHIPPED = {"half_precision": True, "beam": 4, "word_beam": 3, "margin": 2.0}
 GENERATIVE = {
     "language_model": "openai-community/gpt2",

@@ -139,7 +139,7 @@ def test_invisible_characters_change_no_verdict(run):
         (suite(["1 < 2"]), "no items"),
         (suite(["(1;%c%) < 2"], ("a", "b")), "item 1 has no condition 'c'"),
         (suite(["(2;%b%) < 2"], ("a|a", "b")), "item 1 has no region 2 in 'b'"),
-        (suite(["1 <"], ("a", "b")), "json: '1 <' is not a prediction"),
+        (suite(["1 <"], ("a", "b")), "json: .*'1 <' is not a prediction"),
         (suite(["1 < 2"], ("a", "b"), metric="all"), "must be one of sum"),
         (pairs(("a", "b")) + '\n{"sentence_good": "a"}', "json:2: .* 'sentence_bad' is missing"),
         (pairs(("a", "b"), ("a", "b"))[:-3], "json:2: this is not JSON"),

@@ -6,7 +6,6 @@ import numpy as np
 import pytest
 
 from ccg_rnng import CcgRnngError, Parser
-from ccg_rnng.text.written import WrittenTokens
 from tests.language_models import tilted
 from tests.models import untrained
 
@@ -103,15 +102,9 @@ def test_what_came_before_a_generators_error_is_answered(parser, method):
     assert [words_of(each)[0] for each in found] == ["Cats", "Dogs"]
 
 
-def test_written_tokens_reach_a_language_models_search_unchanged(monkeypatch):
-    parser = tilted()
-    written = [WrittenTokens(parser.tokenizer.split_displayed(t)) for t in ("Go.", "Go .")]
-    seen, scorer = [], parser._engine.looking_ahead.scorer
-    monkeypatch.setattr(
-        parser._engine.looking_ahead, "scorer", lambda s, *a: seen.extend(s) or scorer(s, *a)
-    )
-    assert len(list(parser.parse_all(written, 1))) == 2
-    assert sorted(map(id, seen)) == sorted(map(id, written))
+def test_a_language_model_reads_a_sentence_as_it_was_written():
+    tight, spaced, tokens = tilted().parse_all(["Go.", "Go .", ["Go", "."]], 1)
+    assert tight.log_prob == pytest.approx(tokens.log_prob, abs=1e-4) != spaced.log_prob
 
 
 @pytest.mark.parametrize("sentence", ["Caf\udce9 owls", ["Caf\udce9", "owls"]])

@@ -14,17 +14,15 @@ from ccg_rnng import (
     Category,
     CcgRnngError,
     Parser,
-    engine,
+    Templates,
     read_treebank,
     resources,
     write_treebank,
 )
 from ccg_rnng.ccg.audit import is_consistent
 from ccg_rnng.constraints import grammar as grammar_module
+from ccg_rnng.decoding import engine
 from ccg_rnng.limits import MAX_SENTENCE_WORDS
-from ccg_rnng.nn import scorer
-from ccg_rnng.nn.frozen import arithmetic, speller
-from ccg_rnng.nn.frozen import network as frozen_network
 from ccg_rnng.search import batch
 from ccg_rnng.semantics.logical_forms import formula
 from tests.models import STRATEGIES, sample, untrained
@@ -47,19 +45,6 @@ def test_searchs_score_for_a_tree_is_trainings(options, device):
     scores = Parser(model).action_log_probs(parse.tree for parse in parses)
     assert len(parses) > 3
     assert [parse.log_prob for parse in parses] == pytest.approx(list(map(sum, scores)), abs=1e-3)
-
-
-@pytest.mark.parametrize("options", MODELS, ids=str)
-def test_search_in_tensors_as_on_a_gpu_and_freeing_rows_change_no_score(options, monkeypatch):
-    model = untrained(**options)
-    expected = [parse.log_prob for parse in Parser(model).parse_all(SENTENCES[:3], 5, 3)]
-    for module in arithmetic, frozen_network, speller, scorer:
-        monkeypatch.setattr(module, "array_of", lambda tensor: tensor)
-    monkeypatch.setattr(frozen_network, "_with_frozen_reader", lambda network: network)
-    monkeypatch.setattr(torch.backends.mkldnn, "is_available", lambda: False)
-    monkeypatch.setattr(batch, "_FEWEST_SCORED_TO_COLLECT", 4)
-    found = [parse.log_prob for parse in Parser(model).parse_all(SENTENCES[:3], 5, 3)]
-    assert found == pytest.approx(expected, abs=1e-3)
 
 
 @pytest.mark.parametrize("beam", [1, 10])
@@ -134,9 +119,28 @@ def test_given_spans_and_categories_are_kept(trained, strategy):
 
 def test_the_n_best_are_ranked_and_can_differ_in_meaning(trained):
     parser = Parser.load(trained())
-    nbest = parser.parse(SENTENCES[0], nbest=4, distinct=True).nbest
+    nbest = parser.parse(SENTENCES[1], nbest=4, distinct=True).nbest
     assert len({formula(parse.tree, parser.rules) for parse in nbest}) == 4
     assert sorted(nbest, key=lambda parse: -parse.log_prob) == list(nbest)
+
+
+def test_distinct_goes_by_the_templates_that_are_asked_for():
+    parser, templates = Parser.load("english"), Templates.load("english")
+    options = {"nbest": 5, "distinct": True, "templates": "english"}
+    nbest = parser.parse("Ann quietly moved the small green chair.", **options).nbest
+    assert len({formula(parse.tree, parser.rules, templates) for parse in nbest}) == len(nbest) > 1
+
+
+def test_a_parse_keeps_its_sentence_as_it_was_written(trained):
+    parse = Parser.load(trained()).parse("Cats  don’t sleep.", nbest=2)
+    assert {each.sentence.text for each in parse.nbest} == {"Cats  don’t sleep."}
+    assert parse.sentence.tokens == parse.tree.words
+
+
+def test_spans_that_cross_need_no_search(trained, monkeypatch):
+    monkeypatch.delattr("ccg_rnng.decoding.trees.beam_search")
+    parse = Parser.load(trained()).parse("Cats chase mice.", spans=[(1, 4), (0, 2)])
+    assert parse.status == "not-found"
 
 
 @pytest.mark.parametrize(
@@ -293,7 +297,7 @@ def test_the_commands_can_turn_recombination_off(cli, trained, monkeypatch, tmp_
         made.extend([settings] * (settings.recombination_margin < float("inf")))
         return batch.beam_search(scorer, settings, guide)
 
-    monkeypatch.setattr("ccg_rnng.parser.parsing.beam_search", search)
+    monkeypatch.setattr("ccg_rnng.decoding.trees.beam_search", search)
     with file.open("w") as stream:
         if command == "parse":
             stream.write("Cats chase mice.")

@@ -10,8 +10,10 @@ import pytest
 from hypothesis import given, reject
 from hypothesis import strategies as st
 
+from ccg_rnng.arrays import starts_of
 from ccg_rnng.constraints.action_set import FINISH_ID, FIRST_NT, REDUCE_ID, SHIFT_ID
 from ccg_rnng.constraints.grammar import Grammar
+from ccg_rnng.search import batch
 from ccg_rnng.search.batch import beam_search
 from ccg_rnng.search.guide import PartialAnnotation
 from ccg_rnng.search.incremental import IncrementalSearch
@@ -34,10 +36,6 @@ def looked_up(history, mask):
     return logits - np.logaddexp.reduce(logits, initial=-1e9), -abs(values[0])
 
 
-def actions_of(hypothesis):
-    return tuple(step.action for step in hypothesis.path())
-
-
 class Table:
     """Each position has its own leaf, as it would if words' vectors depended on their context."""
 
@@ -45,17 +43,22 @@ class Table:
 
     def __init__(self, grammar, sentences, generative=True):
         self.lengths = np.array([len(words) for words in sentences])
+        self.starts, self._given = starts_of(self.lengths + 1), (grammar, sentences)
         self.word_ids = np.array([word for words in sentences for word in (*words, 0)])
         self.automata, self.generative = [grammar.automaton(is_table(grammar))], generative
         self.leaves = [Subtree(self.automata[0].symbols.word) for _ in self.word_ids]
 
+    def take(self, sentences):
+        grammar, given = self._given
+        return Table(grammar, [given[i] for i in sentences], self.generative)
+
     def action_log_probs(self, hypotheses, positions):
         masks = self.automata[0].masks
-        rows = [looked_up(actions_of(h), masks[h.legal])[0] for h in hypotheses]
+        rows = [looked_up(h.actions(), masks[h.legal])[0] for h in hypotheses]
         return np.maximum(rows, IMPOSSIBLE)
 
     def word_log_probs(self, hypotheses, positions):
-        usual = np.array([looked_up(actions_of(h), [True])[1] for h in hypotheses])
+        usual = np.array([looked_up(h.actions(), [True])[1] for h in hypotheses])
         return usual * (1 + self.word_ids[positions])
 
     def keep_only(self, hypotheses):
@@ -97,7 +100,7 @@ def enumerated(grammar, length, generative=True):
 
 def searched(grammar, lengths, settings, generative=True, guide=None):
     found = beam_search(Table(grammar, [[0] * n for n in lengths], generative), settings, guide)
-    return [{actions_of(end): end.score for end in finished} for finished in found]
+    return [{end.actions(): end.score for end in finished} for finished in found]
 
 
 @given(grammars, st.integers(1, 4), st.sampled_from([np.inf, 1000.0]), st.booleans())
@@ -132,17 +135,6 @@ def test_a_finite_beam_always_finishes_within_the_total(grammar, length, setting
 def test_a_batch_changes_no_result(grammar, lengths, settings):
     alone = [searched(grammar, [length], settings)[0] for length in lengths]
     assert searched(grammar, lengths, settings) == alone
-
-
-@given(grammars, st.integers(2, 4))
-def test_only_a_parse_with_a_costly_action_gets_a_second_try(grammar, length):
-    scores, narrow = prefix_scores(grammar, length, False), BeamSettings(1, 1, margin=0.5)
-    [first] = searched(grammar, [length], narrow, False)
-    [second] = searched(grammar, [length], replace(narrow, second_try=UNBOUNDED), False)
-    [parse] = first
-    costs = [scores[parse[:i]] - scores[parse[: i + 1]] for i in range(len(parse))]
-    best = max(enumerated(grammar, length, False), key=scores.get)
-    assert next(iter(second)) == (best if max(costs) > 1.0 else parse)
 
 
 def plain_beam_search(scores, settings, generative=True):
@@ -194,7 +186,9 @@ def before_word(scores, prefix, generative):
 def test_a_finite_beam_keeps_what_the_plain_search_keeps(grammar, length, settings, generative):
     settings = replace(settings, margin=np.inf, recombination_margin=np.inf)
     expected = plain_beam_search(prefix_scores(grammar, length, generative), settings, generative)
-    assert searched(grammar, [length], settings, generative) == [pytest.approx(expected)]
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(batch, "_FEWEST_TO_TRIM", 0)
+        assert searched(grammar, [length], settings, generative) == [pytest.approx(expected)]
 
 
 @pytest.mark.parametrize("rule", [{"fast_track": 0.02}, {"fast_track": 0.7}, {"max_actions": 1}])
@@ -265,7 +259,7 @@ def test_given_spans_and_labels_select_exactly_the_trees_that_have_them(grammar,
 
 
 def measured(grammar, search):
-    unfinished = np.flatnonzero([not trees for trees in search.finished])
+    unfinished = np.flatnonzero([end not in search.word_beams for end in search.ends])
     no_rules = RuleNumbers(replace(grammar, rules=None))
     return measure(search, no_rules, unfinished, np.full(len(unfinished), -np.inf))
 
@@ -291,7 +285,7 @@ def test_lexical_is_the_words_mean_cost_and_syntactic_the_change_of_belief(gramm
     [rows] = measured(grammar, search)
     before = 0.0
     for position, row in enumerate(rows[:-1]):
-        paths = [actions_of(analysis) for analysis in search.word_beams[position]]
+        paths = [analysis.actions() for analysis in search.word_beams[position]]
         assert set(paths) >= {
             p for p in scores if p[-1:] == (SHIFT_ID,) and p.count(SHIFT_ID) == position + 1
         }

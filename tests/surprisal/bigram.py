@@ -6,6 +6,7 @@ from itertools import islice
 from types import SimpleNamespace
 
 from ccg_rnng.settings import Settings
+from ccg_rnng.surprisal.words import divide, measure
 from ccg_rnng.text.tokenizer import Tokenizer
 
 LONGEST = 200
@@ -54,3 +55,7 @@ class Bigram:
                 zip([*tokens, ""], self.costs(tokens), strict=True)
             )
         ]
+
+
+def word_rows(parser, texts, beam=None):
+    return measure(parser, (divide(parser.tokenizer, text) for text in texts), beam, None)

@@ -7,8 +7,9 @@ from itertools import pairwise
 import pytest
 
 from ccg_rnng import CcgRnngError, Parser
+from ccg_rnng.constraints.grammar import Grammar
+from ccg_rnng.state.hypotheses import Subtree, Transitions
 from ccg_rnng.surprisal.beam_view.analyses import Analysis, nodes_of
-from ccg_rnng.surprisal.beam_view.histories import History
 from ccg_rnng.transitions import Action, Strategy, oracle
 from ccg_rnng.tree import Tree
 
@@ -27,20 +28,30 @@ def steps_of(parser, text=TEXT, beam=20, **options):
     return steps
 
 
+def nodes_after(actions, grammar, position=0):
+    automaton = grammar.automaton(False)
+    transitions, word = Transitions([automaton]), Subtree(automaton.symbols.word)
+    top = transitions.begin(position)
+    for action in actions:
+        top = transitions.take(top, grammar.actions.ids[action], 0.0, word)
+    return nodes_of(top, grammar)
+
+
 @pytest.mark.parametrize("strategy", [*STRATEGIES, "bottom-up"])
 def test_a_whole_derivation_prints_as_its_tree(strategy):
     the, cat, sat = (Tree(label, word=word) for label, word in zip("DNV", "abc", strict=True))
     tree = Tree("S", (Tree("NP", (the, cat)), Tree("VP", (sat,))))
-    nodes = nodes_of(oracle(tree, Strategy.parse(strategy), lexical=True))
+    labels = ["S", "NP", "VP", *"DNV"]
+    grammar = Grammar(labels, Strategy.parse(strategy), None, 2, 2, 9, [0], False, [], [], [])
+    nodes = nodes_after(oracle(tree, grammar.strategy, lexical=True), grammar)
     assert str(Analysis(1, 1.0, None, tree.words, 0, nodes)) == str(tree)
 
 
 def test_analyses_after_a_restart_keep_their_places():
-    nodes = nodes_of(map(Action.parse, ["NT(S;0)", "SHIFT", "SHIFT"]), 3)
+    grammar = Grammar(["S"], Strategy.parse("top-down"), None, 2, 2, 9, [0], False, [], [], [])
+    nodes = nodes_after(map(Action.parse, ["NT(S;0)", "SHIFT", "SHIFT"]), grammar, 3)
     assert nodes == (("S", 3, 5, True),)
     assert str(Analysis(1, 1.0, None, ("a", "b"), 3, nodes)) == "(S a b"
-    history = History(3, (7, 0, 0))
-    assert [history.before(at).actions for at in (2, 3, 4, 5)] == [(), (), (7, 0), (7, 0, 0)]
 
 
 @pytest.mark.parametrize("options", [{}, {"strategy": "top-down"}, {"grammar": "cfg"}])

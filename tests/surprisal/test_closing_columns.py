@@ -6,11 +6,11 @@ import math
 
 import pytest
 
-from ccg_rnng import Parser, effort
+from ccg_rnng import Parser, Tokenizer, effort
 from ccg_rnng.surprisal.measures import Measures
 from ccg_rnng.surprisal.words import sentence_rows
 
-WORDS = [("a", ["a"]), ("b,", ["b", ","]), ("c", ["c"])]
+WORDS = Tokenizer().sentence("a b, c")
 
 
 def reductions(entropies, last_status="ok"):

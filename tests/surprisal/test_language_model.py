@@ -6,9 +6,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from ccg_rnng.surprisal.words import word_rows
-from ccg_rnng.text.written import WrittenTokens, sentence_key
-from tests.surprisal.bigram import Bigram
+from tests.surprisal.bigram import Bigram, word_rows
 
 
 class WithLanguageModel(Bigram):
@@ -28,12 +26,10 @@ def test_only_raw_text_reaches_the_model_as_written(run):
     parser = WithLanguageModel()
     run("Don’t go.\n", "plain.txt", parser)
     copy = pickle.loads(pickle.dumps(parser.last))
-    assert isinstance(copy, WrittenTokens)
-    assert copy == ["Do", "n't", "go", "."]
-    assert [word for word, _ in copy.displayed] == ["Don’t", "go."]
+    assert (list(copy), copy.text) == (["Do", "n't", "go", "."], "Don’t go.")
     run("Do n't go .\n", "plain.txt", parser, pretokenized=True)
-    assert type(parser.last) is list
-    assert sentence_key(parser.last) != sentence_key(copy)
+    assert (list(parser.last), parser.last.text) == (list(copy), "")
+    assert parser.last != copy
 
 
 def test_a_word_sums_its_tokens_and_the_end_has_no_value():

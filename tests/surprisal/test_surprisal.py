@@ -9,9 +9,8 @@ import pytest
 from ccg_rnng.errors import CcgRnngError
 from ccg_rnng.stimuli.output import write_table
 from ccg_rnng.surprisal.files import surprisal_table
-from ccg_rnng.surprisal.words import word_rows
 from ccg_rnng.text.tokenizer import Tokenizer
-from tests.surprisal.bigram import LONGEST, Bigram, cost, costs
+from tests.surprisal.bigram import LONGEST, Bigram, cost, costs, word_rows
 
 SENTENCES = [["item", "sentence"], ["1", '"Go," he said; we went.'], ["2", "Café cats sleep."]]
 

@@ -4,7 +4,6 @@ from hypothesis import strategies as st
 
 from ccg_rnng.text.detokenizer import written
 from ccg_rnng.text.tokenizer import Tokenizer
-from ccg_rnng.text.written import WrittenTokens
 
 HYPHENS = Tokenizer(split_at="-")
 NO_QUOTES = Tokenizer(spellings={"“": "", "”": "", "—": "--"})
@@ -29,13 +28,13 @@ def test_a_language_without_spaces_gets_none():
 
 
 def test_marks_that_the_treebank_respells_or_drops_stay_as_they_were_written():
-    text, ends = written(WrittenTokens(NO_QUOTES.split_displayed("“No—stop,” he said")), NO_QUOTES)
+    text, ends = written(NO_QUOTES.sentence("“No—stop,” he said"), NO_QUOTES)
     parts = [text[start:end] for start, end in zip([0, *ends], ends, strict=False)]
     assert parts == ['"No', "—", "stop", ',"', " he", " said"]
 
 
 def test_an_escape_in_raw_text_is_read_as_its_token_is():
-    tokens = WrittenTokens(HYPHENS.split_displayed("-LRB-a-RRB- 1\\/2"))
+    tokens = HYPHENS.sentence("-LRB-a-RRB- 1\\/2")
     assert written(tokens, HYPHENS) == ("(a) 1/2", [1, 2, 3, 7])
 
 
@@ -50,7 +49,7 @@ def test_no_later_token_changes_how_one_is_written(tokens):
 
 @given(st.text("ab.,—…-“”\"'’()$ ", min_size=1, max_size=12).filter(str.strip))
 def test_raw_text_keeps_every_character(raw):
-    tokens = WrittenTokens(NO_QUOTES.split_displayed(raw))
+    tokens = NO_QUOTES.sentence(raw)
     text, ends = written(tokens, NO_QUOTES)
     assert len(ends) == len(tokens) and ends == sorted(ends) and ends[-1] == len(text)
     assert [c for c in text if c not in "\"' "] == [c for c in raw if c not in "“”\"'’ "]

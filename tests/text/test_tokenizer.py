@@ -10,7 +10,7 @@ from ccg_rnng.formats import read_treebank
 from ccg_rnng.text.characters import visible
 from ccg_rnng.text.lines import numbered_sentences
 from ccg_rnng.text.sentences import sentence_spans, split_sentences
-from ccg_rnng.text.tokenizer import Tokenizer, given_tokens
+from ccg_rnng.text.tokenizer import Tokenizer
 
 
 def learn(*sentences):
@@ -158,7 +158,7 @@ def test_invisible_characters_change_nothing(unseen, tmp_path):
     littered = unseen + unseen.join(text) + f" {unseen}"
     assert PENN.split_displayed(littered) == PENN.split_displayed(text)
     assert split_sentences(littered) == split_sentences(text)
-    assert given_tokens([f"ca{unseen}fe\u0301 "]) == ["caf\u00e9"]
+    assert PENN.tokenize([f"ca{unseen}fe\u0301 "]) == ["caf\u00e9"]
     (tmp_path / "a.txt").write_text(f"{unseen}\n{littered}\n", encoding="utf-8")
     assert list(numbered_sentences(tmp_path / "a.txt", None)) == [(2, text.split())]
 
@@ -173,7 +173,7 @@ def test_joiners_that_a_script_needs_stay(word):
 @pytest.mark.parametrize("tokens", [["Cats sleep.", "Go."], ["Go", ""], [["Go"]], ["a\xa0b"]])
 def test_what_is_not_one_sentences_tokens_is_refused(tokens):
     with pytest.raises(CcgRnngError):
-        given_tokens(tokens)
+        PENN.sentence(tokens)
 
 
 @pytest.mark.parametrize(("encoding", "line"), [("cp1252", 3001), ("utf-16", 1), ("utf-16-le", 1)])

@@ -107,7 +107,7 @@ def train_and_score(run: TrainingRun, devices: list[str], threads: int, worker: 
         corpus |= {f"{part}_{name}": value for name, value in figures.items()}
     for beam in run.beams_left:
         report = parser.evaluate(
-            scored, beam=beam, consistency=treebank.consistency, gold_history=True
+            scored, beam=beam, widen=False, consistency=treebank.consistency, gold_history=True
         )
         report.figures |= corpus
         write_atomically(run.result(beam), json.dumps(report.as_dict()).encode())

@@ -95,7 +95,7 @@ class FrozenNetwork:
         self._logits = Product(network.action_outputs(), network.action_bias.data)
 
         self.speller = FrozenSpeller(network.speller) if network.speller else None
-        self.encode_words = _with_frozen_reader(network).encode_words
+        self.network = _with_frozen_reader(network)
 
     def compose(self, labels: list[int], children: list[list[int]], entries: Array) -> Array:
         """[phrases, size] `children` are rows of `entries`, and those with most come first."""

@@ -19,7 +19,7 @@ from ccg_rnng.arrays import Flags, Floats, Ints, Ragged, ranges, starts_of
 from ccg_rnng.nn.kernels.rows import rows_of, to_device
 from ccg_rnng.nn.lm.causal import LanguageModel
 from ccg_rnng.nn.lm.pieces import CLASSES, DIGIT, END, KINDS, LETTER, SPACE, PieceTables
-from ccg_rnng.text.written import WrittenTokens
+from ccg_rnng.sentence import Sentence
 from ccg_rnng.vocab.text import NO_CLASS, LanguageModelReading
 
 _TINY = 1e-30
@@ -97,7 +97,7 @@ def read(
 
     costs = -predicted.piece_log_probs
     if not unspaced:
-        is_raw = np.array([isinstance(words, WrittenTokens) for words in sentences])
+        is_raw = np.array([bool(Sentence.of(words).text) for words in sentences])
         ends = _word_end_log_probs(contexts, predicted.kind_probs, next_kinds, is_raw)
         costs += ends - np.roll(ends, -1)
     first_classes = tables.classes.cpu().numpy()[contexts.next[contexts.before]]

@@ -15,25 +15,25 @@ from ccg_rnng.nn.frozen.arithmetic import library, tensor_of
 from ccg_rnng.nn.lm.pieces import END
 from ccg_rnng.nn.scorer import NetworkScorer
 from ccg_rnng.search.sampling import draw
+from ccg_rnng.sentence import Sentence
 from ccg_rnng.state.hypotheses import Hypothesis, Subtree
 from ccg_rnng.text.tokenizer import Tokenizer
-from ccg_rnng.text.written import WrittenTokens
 
 _MOST_PIECES = 20
 _MOST_DRAWS = 5000
 
 
 class Prefix(NamedTuple):
-    tokens: WrittenTokens
+    tokens: Sentence
     buffer_row: int
 
 
 class LanguageModelSampler(NetworkScorer):
-    """A `Sampler`. It leaves words unscored, since `respelt` may yet change them."""
+    """A `Sampler`."""
 
     def __init__(self, *arguments: Any) -> None:
         super().__init__(*arguments)
-        self._prefixes: dict[Subtree | None, Prefix] = {None: Prefix(WrittenTokens([]), 0)}
+        self._prefixes: dict[Subtree | None, Prefix] = {None: Prefix(Sentence(()), 0)}
 
     def action_log_probs(self, hypotheses: list[Hypothesis], positions: Ints) -> Floats:
         rows = [self._prefix(hypothesis).buffer_row for hypothesis in hypotheses]
@@ -41,7 +41,7 @@ class LanguageModelSampler(NetworkScorer):
 
     def sample_words(
         self, hypotheses: list[Hypothesis], random: np.random.Generator
-    ) -> tuple[list[str], list[Subtree], Floats]:
+    ) -> tuple[list[str], list[Subtree]]:
         assert self._network.tilt and self._buffer is not None
         before = [self._prefix(hypothesis).tokens for hypothesis in hypotheses]
         tilts = self._network.tilt(tensor_of(self._features(hypotheses)))
@@ -53,15 +53,15 @@ class LanguageModelSampler(NetworkScorer):
         for row, (leaf, tokens) in enumerate(zip(leaves, after, strict=True), len(self._buffer)):
             self._prefixes[leaf] = Prefix(tokens, row)
         self._buffer = library(buffer).concatenate([self._buffer, buffer[ends]])
-        return [tokens[-1] for tokens in after], leaves, np.zeros(len(after))
+        return [tokens[-1] for tokens in after], leaves
 
-    def respelt(self, finished: Hypothesis) -> list[str]:
+    def respelt(self, finished: Hypothesis, tokens: list[str]) -> list[str]:
         """Its tokens as the treebank spells them: pieces give `didn 't` for `did n't`."""
-        drawn = self._prefix(finished).tokens.displayed
+        drawn = self._prefix(finished).tokens.words
         if self._model.tokenizer.unspaced:
-            return [token for _, own in drawn for token in own]
+            return tokens
         split = self._model.tokenizer.split_displayed(" ".join(word for word, _ in drawn))
-        tokens: list[str] = []
+        tokens = []
         for (_, own), (_, usual) in zip(drawn, split, strict=True):
             tokens += usual if len(usual) == len(own) else own  # the tree has a leaf for each
         return tokens
@@ -72,7 +72,7 @@ class LanguageModelSampler(NetworkScorer):
         return self._prefixes[hypothesis.subtree]
 
     def _draw_tokens(
-        self, before: Sequence[WrittenTokens], tilts: Tensor, random: np.random.Generator
+        self, before: Sequence[Sentence], tilts: Tensor, random: np.random.Generator
     ) -> list[str]:
         """Each as it is written, with its space. What could be no token is drawn again."""
         model, tilt, causal = self._model, self._network.tilt, self._model.language_model
@@ -108,8 +108,9 @@ def _is_token(text: str, tokenizer: Tokenizer) -> bool:
     return is_plain and (tokenizer.unspaced or len(tokenizer.tokenize(word)) == 1)
 
 
-def _extended(tokens: WrittenTokens, text: str) -> WrittenTokens:
-    if text.startswith(" ") or not tokens:
-        return WrittenTokens([*tokens.displayed, (text.strip(), [text.strip()])])
-    *earlier, (word, own) = tokens.displayed
-    return WrittenTokens([*earlier, (word + text, [*own, text])])
+def _extended(sentence: Sentence, text: str) -> Sentence:
+    words = *sentence.words, (text.strip(), (text.strip(),))
+    if sentence and not text.startswith(" "):
+        word, own = sentence.words[-1]
+        words = *sentence.words[:-1], (word + text, (*own, text))
+    return Sentence(words, sentence.text + text)

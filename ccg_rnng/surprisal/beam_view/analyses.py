@@ -1,12 +1,13 @@
 """What the beam holds after each word of a sentence."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from math import isnan
 from typing import Any, NamedTuple
 
+from ccg_rnng.constraints.grammar import Grammar
+from ccg_rnng.state.hypotheses import Hypothesis
 from ccg_rnng.surprisal.words import WordRow
-from ccg_rnng.transitions import Action
 
 
 class Node(NamedTuple):
@@ -81,25 +82,17 @@ def tokens_of(steps: Sequence[Step]) -> list[str]:
     return [token for step in steps for token in step.row.tokens]
 
 
-def nodes_of(actions: Iterable[Action], position: int = 0) -> tuple[Node, ...]:
-    """The finished nodes in order, and then the open ones from the innermost.
-
-    >>> actions = map(Action.parse, "SHIFT NT(NP;1) REDUCE NT(S;1) SHIFT".split())
-    >>> print(Analysis(1, 1.0, None, ("Owls", "hunt"), 0, nodes_of(actions)))
-    (S (NP Owls) hunt
-    """
-    finished: list[Node] = []
-    opened: list[tuple[str, int]] = []  # each with the index of its first child in `starts`
-    starts: list[int] = []  # of the subtrees on the stack
-    for action in actions:
-        if action.kind == "SHIFT":
-            starts.append(position)
-            position += 1
-        elif action.kind == "NT":
-            opened.append((str(action.label), len(starts) - action.n))
-        elif action.kind == "REDUCE":
-            label, first = opened.pop()
-            finished.append(Node(label, starts[first], position))
-            del starts[first + 1 :]
-    unfinished = (Node(label, starts[first], position, True) for label, first in reversed(opened))
-    return *finished, *unfinished
+def nodes_of(hypothesis: Hypothesis, grammar: Grammar) -> tuple[Node, ...]:
+    """The finished nodes in order, and then the open ones from the innermost."""
+    nodes = [
+        Node(str(grammar.labels[step.subtree.label]), step.below.position, step.position)
+        for step in hypothesis.path()
+        if step.subtree and step.subtree.children
+    ]
+    top = hypothesis
+    while top.below:
+        action, top = grammar.actions.actions[top.action], top.below
+        if action.kind == "NT":
+            start = top.without(action.n).position
+            nodes.append(Node(str(action.label), start, hypothesis.position, is_open=True))
+    return tuple(nodes)

@@ -14,11 +14,12 @@ from safetensors.torch import load_file, save_file
 
 from ccg_rnng import CcgRnngError, Parser, probe, read_suites, train
 from ccg_rnng.bridge.messages import export_model
-from ccg_rnng.engine import Engine
+from ccg_rnng.decoding.engine import Engine
 from ccg_rnng.nn.lm.causal import LanguageModel, language_model
 from ccg_rnng.parallel.process_group import ProcessGroup
 from ccg_rnng.parser.results import tree_of
 from ccg_rnng.search.batch import beam_search
+from ccg_rnng.search.pruning import BeamSettings
 from ccg_rnng.settings import Settings
 from tests.language_models import tilted, tiny_language_model, transformers
 from tests.models import sample, untrained
@@ -64,7 +65,7 @@ def test_the_search_behind_surprisal_scores_as_training_does(grammar):
     parser = tilted(grammar=grammar)
     sentences = [parser.tokenizer.tokenize(text) for text in SENTENCES]
     engine = Engine(parser.model, ProcessGroup())
-    found = beam_search(engine.scorer(sentences), engine.beam_settings(5, 3))
+    found = beam_search(engine.scorer(parser.model.numbered(sentences)), BeamSettings(5, 3))
     for words, finished in zip(sentences, found, strict=True):
         scores = parser.action_log_probs(tree_of(parser.model, each, words) for each in finished)
         assert [each.score for each in finished] == pytest.approx(list(map(sum, scores)), abs=1e-3)
@@ -129,26 +130,20 @@ def test_a_tree_past_the_limits_is_not_read(pieces_read):
     assert pieces_read[0][0] == 0
 
 
-def test_tokens_that_were_edited_are_read_as_they_now_are():
-    parser = tilted()
-    tokens = parser.tokenize("The owl hunts")
-    tokens[1:2] = ["two", "mice"]
-    assert parser.parse(tokens, beam=2).log_prob == parser.parse(list(tokens), beam=2).log_prob
-
-
 def test_equal_beginnings_are_shared_unless_they_are_written_differently():
     parser = tilted()
-    text = parser.model.numbered([parser.tokenize(sentence) for sentence in SENTENCES])
+    text = parser.model.numbered([parser.tokenizer.sentence(text) for text in SENTENCES])
     owls, thirds = (text.word_ids[text.starts + i].tolist() for i in (1, 2))
     assert len(set(owls)) == 1 and len(set(thirds)) == 4
 
 
-def test_parsing_looks_ahead_and_surprisal_does_not():
-    model, sentences = tilted().model, [["The", "owl", "hunts"], ["The", "owl", "mice"]]
-    text = model.numbered(sentences)
-    for network, differs in ((model.network, False), (model.network.looking_ahead(), True)):
-        buffer = network.encode_words(text).buffer
-        assert torch.allclose(buffer[:3], buffer[4:7], atol=1e-5) != differs
+@torch.inference_mode()
+def test_only_the_proposal_model_sees_later_words():
+    engine, sentences = tilted()._engine, [["The", "owl", "hunts"], ["The", "owl", "mice"]]
+    text, automata = engine.model.numbered(sentences), engine.automata(True)
+    for scorer, differs in (engine.scorer, False), (engine.proposal, True):
+        buffer = scorer(text, automata)._buffer
+        assert np.allclose(buffer[:3], buffer[4:7], atol=1e-5) != differs
 
 
 def test_training_begins_from_the_language_model_and_improves_on_it(trained_folder):

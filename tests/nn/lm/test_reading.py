@@ -12,8 +12,8 @@ from ccg_rnng.arrays import Ragged
 from ccg_rnng.nn.lm.causal import LanguageModel
 from ccg_rnng.nn.lm.pieces import END, SPACE
 from ccg_rnng.nn.lm.reading import read
+from ccg_rnng.sentence import Sentence
 from ccg_rnng.text.tokenizer import Tokenizer
-from ccg_rnng.text.written import WrittenTokens
 from ccg_rnng.vocab.text import NO_CLASS
 from tests.language_models import tilted, transformers
 
@@ -123,9 +123,9 @@ def test_lm_surprisal_is_the_language_models_own_with_the_words_end(family):
 
 
 def test_text_is_read_as_it_was_written():
-    model, split = tilted().model, tilted().tokenizer.split_displayed
+    model, split = tilted().model, tilted().tokenizer.sentence
     plain, curly, spaced = (
-        model.pieces([WrittenTokens(split(text))]).values.tolist()
+        model.pieces([split(text)]).values.tolist()
         for text in ("Owls don't hunt.", "Owls don’t hunt.", "Owls don't hunt .")
     )
     assert plain == curly == model.pieces([["Owls", "do", "n't", "hunt", "."]]).values.tolist()
@@ -180,6 +180,9 @@ def test_without_spaces_no_word_pays_for_its_end():
     pieces = plain.encode("猫")
     bits = -sum(log(plain.next(pieces[:i])[piece], 2) for i, piece in enumerate(pieces))
     sentences = [["猫"], ["猫", "が"], ["猫", "a"]]
-    for given in (sentences, [WrittenTokens([(w, [w]) for w in words]) for words in sentences]):
+    for given in (
+        sentences,
+        [replace(Sentence.of(words), text="".join(words)) for words in sentences],
+    ):
         text = model.numbered(given)
         assert text.reading.surprisals[text.starts] == pytest.approx(bits, abs=1e-4)
