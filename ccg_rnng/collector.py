@@ -9,7 +9,8 @@ from contextlib import contextmanager
 def collector_paused() -> Iterator[None]:
     """A treebank is millions of objects and no cycles, which it would walk again and again."""
     was_running = gc.isenabled()
-    gc.disable()
+    if was_running:  # or one thread could stop it just after another had started it again
+        gc.disable()
     try:
         yield
     finally:

@@ -9,6 +9,7 @@ import torch
 from ccg_rnng.collector import collector_paused
 from ccg_rnng.constraints.automaton import Automaton
 from ccg_rnng.limits import too_long
+from ccg_rnng.locking import DECODING
 from ccg_rnng.nn.frozen.network import FrozenNetwork
 from ccg_rnng.nn.lm.sampler import LanguageModelSampler
 from ccg_rnng.nn.model import Model
@@ -32,7 +33,7 @@ _LONG_SENTENCE_DISCOUNT = 12
 @contextmanager
 def decoding() -> Iterator[None]:
     """Around all use of a scorer or an automaton."""
-    with torch.inference_mode(), collector_paused():
+    with DECODING, torch.inference_mode(), collector_paused():
         yield
 
 

@@ -13,6 +13,7 @@ from ccg_rnng.ccg.rules import RuleSet
 from ccg_rnng.constraints.action_set import SHIFT_ID
 from ccg_rnng.constraints.automaton import Automaton
 from ccg_rnng.constraints.grammar import Grammar
+from ccg_rnng.locking import DECODING
 from ccg_rnng.nn.hardware import uses_bfloat16
 from ccg_rnng.nn.lm.causal import LanguageModel, language_model
 from ccg_rnng.nn.lm.reading import read
@@ -121,7 +122,8 @@ class Model:
 
     def traced(self, text: NumberedText, sequences: Sequence[Sequence[int]]) -> Examples:
         leaves = self.network.vector_rows(text)
-        traces = trace(sequences, self.automaton, text.starts, leaves)
+        with DECODING:
+            traces = trace(sequences, self.automaton, text.starts, leaves)
         return Examples(text, leaves, traces, np.zeros((len(leaves), 0), np.int64))
 
     def _roles(self, trees: Sequence[Tree[Any]]) -> list[list[tuple[int, int]]]:
