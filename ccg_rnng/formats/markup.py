@@ -9,9 +9,9 @@ from xml.parsers import expat
 from ccg_rnng.ccg.category import Category
 from ccg_rnng.errors import CcgRnngError
 from ccg_rnng.formats.attributes import read_attributes, write_attributes
-from ccg_rnng.formats.guesses import guess_lemma, guess_tag
 from ccg_rnng.formats.nodes import Lines, read_category
 from ccg_rnng.formats.words import escape_quoted, unescape
+from ccg_rnng.morphology import lemma_of, tag_of
 from ccg_rnng.tree import Tree
 
 DECLARATION = '<?xml version="1.0" encoding="UTF-8"?>\n'
@@ -118,11 +118,10 @@ def word_attributes(leaf: Tree[Category], position: int, lemma: str) -> dict[str
     """With a tag and a lemma always, because ccg2lambda names its predicates after them."""
     attributes: dict[str, object] = {**write_attributes(leaf, lemma)}
     guesses = {}
-    tag = str(attributes.get("pos") or guess_tag(leaf, position))
     if lemma not in attributes:
-        guesses[lemma] = escape_quoted(guess_lemma(leaf, tag))
+        guesses[lemma] = escape_quoted(lemma_of(leaf, position == 0))
     if "pos" not in attributes:
-        guesses["pos"] = tag
+        guesses["pos"] = tag_of(leaf, position == 0)
     return {**guesses, **attributes, "guessed": " ".join(guesses) or None}
 
 
