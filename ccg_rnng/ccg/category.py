@@ -85,8 +85,9 @@ class Category:
             if part.is_var():
                 return variables.setdefault(part, variable(len(variables)))
             if part.is_primitive():
-                return Atom(part.categ(), part.restrs())
-            slash, modality = part.dir().dir(), modalities.SPELLINGS[part.dir().restrs()]
+                return Atom(part.categ(), filter(None, part.restrs()))
+            signs = "".join(dict.fromkeys(part.dir().restrs()))
+            slash, modality = part.dir().dir(), modalities.SPELLINGS[signs]
             return Functor(convert(part.res()), slash, convert(part.arg()), modality=modality)
 
         return convert(category)

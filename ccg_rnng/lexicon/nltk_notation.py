@@ -3,7 +3,7 @@
 import logging
 import re
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import partialmethod
 from typing import Any, NamedTuple
 
@@ -15,12 +15,13 @@ from ccg_rnng.syntax import NotationError, parser_for
 
 _ESCAPED = re.compile(r"\\([#: >\\])")
 _TO_ESCAPE = re.compile(r"[# ]|(?<=[-=])>|:(?=[:-])|\\(?=[#: >\\]|$)")
+# NLTK allows a modality's sign twice, and a comma with no feature beside it.
+_IDLE = re.compile(r"(?<=[/\\]\.)\.|(?<=[/\\],),|\[,+\]|(?<=[\[,]),|,(?=,*\])")
 _EXPECTED = {
     "_ARROW": "'=>' and a category",
     "CATEGORY": "a category",
     "NAME": "the name of a primitive category",
     "MEANING": "a meaning between { and }, or the end of the line",
-    "COMMA": "a comma, or the end of the line",
     "WORD": "a word",
 }
 
@@ -61,53 +62,60 @@ class LexiconFile:
         self._categories: dict[str, Category] = {}
         for kind, tokens in _lines(text):
             if kind == "primitives":
-                self.primitives += map(self._declare, tokens)
+                atoms = filter(None, map(self._declare, tokens))
+                self.primitives += (atom for atom in atoms if not atom.is_variable)
             elif kind == "family":
                 entry = self._entry(*tokens[1:])
-                self.families[self._declare(tokens[0])] = entry
+                if (name := self._declare(tokens[0])) and not name.is_variable:
+                    self.families[name] = entry
             else:
                 word, (category, meaning) = _ESCAPED.sub(r"\1", tokens[0]), self._entry(*tokens[1:])
                 entry = Entry(category, meaning and about(meaning, word))
                 self.entries.setdefault(word, []).append(entry)
 
-    def _declare(self, name: Any) -> Category:
-        with _placed(name):
+    def _declare(self, name: Any) -> Atom | None:
+        atom, spelling = None, name.partition("[")[0]
+        with suppress(NotationError):
             atom = Category.parse(name)
-            spelling = name.partition("[")[0]
-            if not isinstance(atom, Atom) or "_" in spelling or atom.is_variable:
-                raise CcgRnngError(f"'{name}' cannot be the name of a primitive or a family")
+        if not isinstance(atom, Atom) or "_" in spelling:
+            _note(name, f"passed over '{name}', which cannot name a primitive or a family")
+            return None
+        with _placed(name):
             if self._spellings.setdefault(atom.name, spelling) != spelling:
                 raise CcgRnngError(f"{name} and {self._spellings[atom.name]} are both {atom.name}")
         self._categories.clear()
         return atom
 
     def _entry(self, written: Any, braces: Any = None) -> Entry:
+        text = _IDLE.sub(lambda idle: " " * len(idle[0]), written)  # columns stay as they are
         with _placed(written):
-            if written not in self._categories:
-                self._categories[str(written)] = self._category(written)
-            category, family = (
-                self._categories[written],
-                self.families.get(Category.parse(written)),
-            )
+            if text not in self._categories:
+                self._categories[text] = self._category(text, written)
+            category, family = self._categories[text], self.families.get(Category.parse(text))
         if braces is None:
             return Entry(category, family and family.meaning)
+        meaning, _, rest = braces[1:].partition("}")
+        if rest.strip():
+            _note(braces, f"passed over {rest.strip()!r}, which follows the meaning")
         with _placed(braces, 1):
-            if names := escaped_variables(braces[1:-1]):
-                logging.getLogger(__name__).warning(
-                    "lexicon line %d: a binder reaches only the next term, which leaves %s free: "
+            if names := escaped_variables(meaning):
+                _note(
+                    braces,
+                    f"a binder reaches only the next term, which leaves {', '.join(names)} free: "
                     r"put its whole scope in brackets, as in \x.(owl(x) & old(x))",
-                    braces.line,
-                    ", ".join(names),
                 )
-        return Entry(category, braces[1:-1].strip())
+        return Entry(category, meaning.strip())
 
-    def _category(self, written: str) -> Category:
+    def _category(self, written: str, token: Any) -> Category:
         """With families spelled out. A letter that is not declared is a variable."""
         declared = frozenset(self._spellings)
         category = Category.parse(written)
+        families: dict[Category, Category] = {}
         for atom in with_variables(category, declared, times=1).atoms:
-            if atom.features and Atom(atom.name) in self.families:
-                raise _about(written, atom, "is a family, and so takes no features")
+            if family := self.families.get(atom) or self.families.get(Atom(atom.name)):
+                families[atom] = family.category
+                if atom.features and atom not in self.families:
+                    _note(token, f"passed over the features of {atom}, as {atom.name} is a family")
             is_known = atom.name in declared or atom.is_variable or not atom.name[0].isalpha()
             if self.primitives and not is_known:
                 alike = [name for name in self._spellings if name.lower() == atom.name.lower()]
@@ -115,12 +123,13 @@ class LexiconFile:
                 raise _about(
                     written, atom, f"is neither a primitive nor a family defined above: {hint}"
                 )
-        families: dict[Category, Category] = {
-            atom: self.families[atom].category for atom in category.atoms if atom in self.families
-        }
         category = replaced(category, families)
         general = with_variables(category, declared, times=1 if self.primitives else 2)
         return category if general is with_variables(category, declared) else general
+
+
+def _note(token: Any, text: str) -> None:
+    logging.getLogger(__name__).warning("lexicon line %d: %s", token.line, text)
 
 
 def _about(written: str, atom: Atom, fault: str) -> NotationError:
@@ -150,7 +159,7 @@ def _error(cause: str, line: int, column: int) -> LexiconError:
 def _lines(text: str) -> list[tuple[str, list[Any]]]:
     from lark import UnexpectedInput  # slow to import
 
-    text = re.sub(r"\r\n?", "\n", text.removeprefix("\ufeff")) + "\n"
+    text = "\n".join(text.removeprefix("\ufeff").splitlines()) + "\n"
     try:
         return list(parser_for("lexicon", _Builder).parse(text))
     except UnexpectedInput as error:

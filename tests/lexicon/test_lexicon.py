@@ -68,13 +68,10 @@ def test_a_declared_letter_is_an_atom_and_any_other_a_variable():
         ("and => conj", 8, "primitives go on the ':-' line"),
         ("owl => (S/NP", 13, "ends too soon"),
         ("owl => S//NP", 10, "unexpected '/'"),
-        ("owl => TV[pl]", 8, "takes no features"),
         ("owl => NP {owl", 11, "expected a meaning"),
         (r"owl => NP {\x.owl(x))}", 21, r"unexpected '\)'"),
         ("owl => NP {}", 12, "ends too soon"),
-        (":- A B", 6, "expected a comma"),
         (":- s", 4, "s and S are both S"),
-        ("A/B :: NP", 1, "cannot be the name"),
     ],
 )
 def test_a_mistake_is_given_its_line_and_column(tmp_path, line, column, cause):
@@ -84,6 +81,20 @@ def test_a_mistake_is_given_its_line_and_column(tmp_path, line, column, cause):
     (tmp_path / "words.lex").write_text(text)
     with pytest.raises(CcgRnngError, match=f"words.lex:3:{column}: "):
         Lexicon.load(tmp_path / "words.lex")
+
+
+@pytest.mark.parametrize(
+    ("line", "note"),
+    [
+        ("owl => TV[pl]", "the features of TV[pl]"),
+        ("A/B :: NP", "'A/B'"),
+        (":- N_sg, (N", "'(N'"),
+        ("owl => NP {owl} | S {hoot}", "'| S {hoot}'"),
+    ],
+)
+def test_what_nltk_passes_over_in_silence_gets_a_note(caplog, line, note):
+    Lexicon.parse(f":- S, NP\nTV :: S/NP\n{line}\nKim => NP")
+    assert f"lexicon line 3: passed over {note}" in caplog.text
 
 
 def test_a_variable_outside_its_binder_gets_a_note(caplog):

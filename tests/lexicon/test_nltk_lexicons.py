@@ -8,6 +8,8 @@ from pathlib import Path
 from unittest.mock import patch
 
 import nltk
+from hypothesis import given
+from hypothesis import strategies as st
 from nltk.ccg import chart, lexicon
 
 from ccg_rnng.ccg.audit import is_consistent
@@ -79,6 +81,41 @@ def test_every_lexicon_has_the_same_entries():
             assert [e.category for e in ours[word]] == [
                 Category.from_nltk(t.categ()) for t in tokens
             ]
+
+
+def pieces(*choices):
+    """Text made of one choice from each list or strategy."""
+    parts = (st.sampled_from(each) if isinstance(each, list) else each for each in choices)
+    return st.tuples(*parts).map("".join)
+
+
+SPACE = ["", " ", "  "]
+ATOM = pieces(
+    ["S", "NP", "X", "Fam", "conj"], ["", "", "[sg]", "[sg,f]", "[sg,]", "[,f,,m]", "[,]"]
+)
+SLASH = pieces(["/", "\\"], ["", "", ".", "_", ","], ["", "", ".", ","])
+CATEGORY = st.recursive(
+    ATOM | st.just("var"),
+    lambda part: pieces(part, SLASH, part) | pieces(["("], part, [")"]),
+    max_leaves=4,
+)
+WORD = ["owl", "o'er", "a-b", "é", ",", ":", "::", "->", "=>", ">", "\\", "{", "a=b", "S", "_"]
+ENDING = ["", " ", "# no => NP", "{a}", " { a } ;", " {a}} # b"]
+LINE = st.one_of(
+    pieces(SPACE, WORD, [" ", "\t"], ["=>", "->", "==>", "-=->"], SPACE, CATEGORY, ENDING),
+    pieces(["owl=>", "Fam::", "NP :: ", "var :: ", "V_t :: ", "2 :: "], CATEGORY),
+    pieces([":-"], ["", ",", " PP,", ", PP,, AP", " var", " A B", " N_sg", " S", " N[sg]"]),
+)
+
+
+@given(st.lists(pieces(LINE, ["\n", "\r\n", "\r", "\f", "\u2028"]), max_size=4))
+def test_what_nltk_reads_is_read_the_same(lines):
+    text = ":-S, NP ,X,conj,\nFam :: S/NP\nKim => NP\n" + "".join(lines)
+    theirs, ours = lexicon.fromstring(text), Lexicon.parse(text)
+    assert list(ours) == list(theirs._entries)
+    for word, tokens in theirs._entries.items():
+        expected = {Category.from_nltk(token.categ()) for token in tokens}
+        assert {entry.category for entry in ours[word]} == expected
 
 
 def test_the_meanings_are_the_same():
