@@ -10,8 +10,9 @@ owl => Noun
 mouse => Noun
 barn => Noun
 
-a => NP/N {\N P.exists x.(N(x) & P(x))}
-every => NP/N {\N P.all x.(N(x) -> P(x))}
+# A slash with ^ cannot cross, which would let other words come between 'a' and its noun.
+a => NP/^N {\N P.exists x.(N(x) & P(x))}
+every => NP/^N {\N P.all x.(N(x) -> P(x))}
 
 sleeps => S\NP {\Q.Q(\x.sleep(x))}
 saw => (S\NP)/NP {\O Q.Q(\x.O(\y.see(x,y)))}

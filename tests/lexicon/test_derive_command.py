@@ -1,10 +1,12 @@
 import subprocess
 import sys
+from itertools import permutations
 from pathlib import Path
 
 import pytest
 
 from ccg_rnng.formats import FORMATS
+from ccg_rnng.lexicon.lexicon import Lexicon
 from ccg_rnng.resources import DATA
 
 ROOT = Path(__file__).parents[2]
@@ -29,6 +31,18 @@ def test_every_format_is_written_and_derivations_pass_check(cli, format):
             f"{count} of {count} der"
             in cli("check", "--rules", "nltk", input=written.stdout).stdout
         )
+
+
+def test_the_example_derives_only_english_word_order():
+    lexicon = Lexicon.load(OWLS)
+    for sentence, others in [
+        ("a owl sleeps", []),
+        ("Kim saw a owl", ["a owl saw Kim"]),
+        ("a owl near Kim sleeps", []),
+        ("a owl that Kim saw sleeps", []),
+    ]:
+        orders = map(" ".join, permutations(sentence.split()))
+        assert set(filter(lexicon.derive, orders)) == {sentence, *others}
 
 
 def test_json_keeps_the_meanings(cli):
