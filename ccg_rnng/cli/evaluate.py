@@ -2,11 +2,13 @@
 
 import json
 from functools import partial
+from io import StringIO
 from pathlib import Path
 from typing import Any
 
 import click
 
+from ccg_rnng.atomic import write_atomically
 from ccg_rnng.cli.options import consistency_option, model_options, print_trees, search_options
 
 _OUTPUT = click.Path(dir_okay=False, writable=True, path_type=Path)
@@ -99,8 +101,8 @@ def command(
             sentences, gold_history=gold_history, perplexity=perplexity, **search
         )
         if save_parses:
-            with save_parses.open("w", encoding="utf-8") as stream:
-                print_trees(report.predicted, None, parser, stream)
+            print_trees(report.predicted, None, parser, parses := StringIO())
+            _save(save_parses, parses.getvalue())
     elif pred:
         report = score(read_sentences(pred), RuleSet.load(rules) if rules else None)
     if corpus_figures:
@@ -109,9 +111,17 @@ def command(
         report.figures |= corpus.corpus_figures(filter(is_whole_tree, sentences), settings)
     if rival is not None:
         compare(report, score(rival, report.rules))
-    if html:
-        html.write_text(page.error_page(report, worst or page.WORST), encoding="utf-8")
     click.echo(json.dumps(report.as_dict(), indent=2, ensure_ascii=False) if as_json else report)
+    if html:
+        _save(html, page.error_page(report, worst or page.WORST))
+
+
+def _save(path: Path, text: str) -> None:
+    """A failure leaves the earlier file. A link stays a link, and a pipe a pipe."""
+    if path.exists() and not path.is_file():
+        path.write_bytes(text.encode())
+    else:
+        write_atomically(path.resolve(), text.encode())
 
 
 def _require_writable(outputs: list[Path | None], inputs: list[str | None]) -> None:

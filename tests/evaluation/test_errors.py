@@ -125,6 +125,26 @@ def test_an_output_that_cannot_be_written_is_refused_before_the_work(cli, tmp_pa
         assert message in cli("evaluate", gold, "--model", "missing", *outputs).stderr
 
 
+@pytest.mark.parametrize("option", ["--html", "--save-parses"])
+def test_a_full_disk_leaves_the_earlier_file(cli, trained, tmp_path, option):
+    resource = pytest.importorskip("resource")
+    (earlier := tmp_path / "earlier").write_text("kept")
+    model, limits = trained(), resource.getrlimit(resource.RLIMIT_FSIZE)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (1000, limits[1]))
+    try:
+        result = cli("evaluate", DEV, "--model", model, "--beam", 1, option, earlier)
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, limits)
+    assert result.exit_code == 2 and "could not be saved" in result.stderr
+    assert list(tmp_path.iterdir()) == [earlier] and earlier.read_text() == "kept"
+
+
+def test_a_page_is_written_through_a_link(cli, tmp_path):
+    (link := tmp_path / "link").symlink_to(page := tmp_path / "page")
+    cli("evaluate", DEV, "--pred", DEV, "--html", link)
+    assert link.is_symlink() and "Parsing errors" in page.read_text(encoding="utf-8")
+
+
 def test_the_second_search_can_be_skipped(trained, monkeypatch):
     parser, gold = Parser.load(trained()), list(read_treebank(DEV))[:3]
     whole = parser.evaluate(gold).as_dict()
