@@ -21,7 +21,7 @@ from ccg_rnng.errors import CcgRnngError
 from ccg_rnng.resources import GRAMMAR
 
 DEFAULT = "ccgbank"
-BUNDLED = (DEFAULT, "basic", "gum-ccg", "japanese", "nltk")
+BUNDLED = (DEFAULT, "basic", "gum-ccg", "japanese", "nltk", "abc")
 _LISTED_STEPS = 4
 
 

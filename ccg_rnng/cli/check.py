@@ -12,7 +12,7 @@ import click
     "--rules",
     default="ccgbank",
     metavar="NAME|FILE",
-    help="ccgbank, basic, nltk, gum-ccg, japanese or a TOML file.",
+    help="ccgbank, basic, nltk, gum-ccg, japanese, abc or a TOML file.",
 )
 @click.option("--json", "as_json", is_flag=True, help="Print the report as JSON.")
 def command(files: tuple[str, ...], rules: str, as_json: bool) -> None:

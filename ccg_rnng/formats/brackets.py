@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from itertools import chain, islice, pairwise
 from typing import Any
 
-from ccg_rnng.formats import penn
+from ccg_rnng.formats import abc, penn
 from ccg_rnng.formats.bracket_scanner import LOOSE, TREE_ID, Nodes, scan
 from ccg_rnng.formats.headers import read_under_headers
 from ccg_rnng.formats.nodes import (
@@ -44,6 +44,8 @@ def read(lines: Lines, file: str, traces: bool = False) -> Trees:
 
     trees = read_under_headers(lines, file, sentences, NO_LABEL)
     first = list(islice(trees, _TREES_TO_JUDGE_BY))
+    if any(map(abc.is_abc, first)):
+        return (abc.as_derivation(tree, file) for tree in chain(first, trees))
     if is_marked_ccg or _look_like_derivations(first):
         return (as_derivation(tree, file) for tree in chain(first, trees))
     return chain(first, trees)
@@ -147,7 +149,8 @@ def _look_like_derivations(trees: list[Tree[Any]]) -> bool:
 def as_derivation(tree: Tree[str], file: str) -> Tree[Any]:
     def convert(node: Tree[str], children: list[Tree[Any]]) -> Tree[Any]:
         notes = {key: value for key, value in node.notes.items() if key != "full_label"}
-        category = read_category(node.label, file, tree.notes["line"])
+        label = penn.bare_tag(node.notes.get("full_label", node.label))  # PP-LGS is one atom
+        category = read_category(label, file, tree.notes["line"])
         return Tree(category, tuple(children), node.word, notes)
 
     return tree.fold(convert)
