@@ -6,6 +6,7 @@ const sentences = JSON.parse(byId("data").textContent);
 const BEAM = { top: 14, bottom: 170 };
 const BARS = { top: 208, bottom: 288 };
 const HEIGHT = 296;
+const COLOURS = ["leading", "former", "followed"]; // in order of precedence
 const CATEGORIES_LISTED = 4;
 const MOST_BITS = 40; // a taller bar is cut, so that it does not flatten the rest
 const NEVER_FOLDED = { tokens: 3, openNodes: 4 }; // the latest, and the innermost
@@ -37,18 +38,20 @@ function ancestry(index, rank) {
   return line;
 }
 
-// The class that colours each analysis, in the plot and in the list.
+// The class that colours each analysis. Following one never changes what the story's colours mean.
 function colouring() {
-  const chosen = ancestry(at, followed);
-  const former = ancestry(at - 1, 1);
-  const isOvertaken = former.size > 0 && !chosen.has(ranked(at - 1, 1));
+  const lines = {
+    leading: ancestry(at, 1),
+    former: ancestry(at - 1, 1),
+    followed: ancestry(at, followed),
+  };
   const heir = steps[at].analyses.find((analysis) => analysis.parent === 1);
-  if (heir) former.add(heir);
-  byId("former-key").hidden = !isOvertaken;
-  byId("followed-name").textContent =
-    followed === 1 ? "likeliest now, and its past" : `rank ${followed} now, and its past`;
-  return (analysis) =>
-    chosen.has(analysis) ? "followed" : isOvertaken && former.has(analysis) ? "former" : "other";
+  if (heir) lines.former.add(heir);
+  const colourOf = (analysis) => COLOURS.find((name) => lines[name].has(analysis)) ?? "other";
+  for (const name of COLOURS) {
+    byId(`${name}-key`).hidden = ![...lines[name]].map(colourOf).includes(name);
+  }
+  return colourOf;
 }
 
 // The plots
@@ -70,7 +73,7 @@ function drawPlots(colourOf) {
   ];
   const title = (text, { top, bottom }) =>
     svg("text", { transform: `translate(11 ${(top + bottom) / 2}) rotate(-90)` }, text);
-  filled(byId("axes"), { width: 54, height: HEIGHT }, []).replaceChildren(
+  byId("axes").replaceChildren(
     ...ticks.map(([y, text]) => svg("text", { class: "tick", x: 49, y: y + 4 }, text)),
     title("share of the beam", BEAM),
     title("surprisal, bits", BARS),
@@ -79,7 +82,7 @@ function drawPlots(colourOf) {
     svg("rect", { class: "band", x: columns[at][0], width: columns[at][1], height: HEIGHT }),
     ...ticks.map(([y]) => svg("line", { class: "grid", x2: width, y1: y, y2: y })),
     ...steps.map((step, index) => bars(step, xs[index], bitsY, index > at)),
-    ...["other", "former", "followed"].flatMap((colour) => lineages(xs, colour, colourOf)),
+    ...["other", ...COLOURS.toReversed()].flatMap((colour) => lineages(xs, colour, colourOf)),
   );
   byId("plots").onclick = (event) => {
     const x = event.clientX - byId("plots").getBoundingClientRect().left;
@@ -145,14 +148,21 @@ function tellStory() {
 }
 
 function changeOfLead({ analyses: [leader], status, formerLeader, beamSize }) {
-  if (!leader) return ["No analysis in the beam could finish."];
+  if (!leader) {
+    return [
+      "No analysis in the beam could finish, so the sentence was parsed again, with its end known. ",
+      status === "reparsed"
+        ? "The cost is how far the trees then found fall short of the beam’s probability before the end."
+        : "That found no tree either, so the cost is that of a guess among the parser’s actions.",
+    ];
+  }
   if (status === "restarted") return ["No analysis could go on, so search began afresh."];
   const now = `${percent(leader.probability)} of a beam of ${beamSize}`;
   if (at === 0) return [`The likeliest analysis has ${now}.`];
   if (leader.parent === 1) return [`The likeliest analysis continues the last one, and has ${now}.`];
   const parent = ranked(at - 1, leader.parent);
   return [
-    html("b", { class: "followed" }, "A new analysis leads"),
+    html("b", { class: "leading" }, "A new analysis leads"),
     `, with ${now}. Before this word it was `,
     parent ? `ranked ${parent.rank}, with ${percent(parent.probability)}. ` : "outside the beam. ",
     html("b", { class: "former" }, "The former leader"),
@@ -165,7 +175,7 @@ function changeOfLead({ analyses: [leader], status, formerLeader, beamSize }) {
 
 function listCategories() {
   const { categories, lastIsPredicted } = steps[at];
-  byId("category-section").hidden = !steps[0].categories.length;
+  byId("category-section").hidden = !categories.some((shares) => shares.length);
   byId("category-note").textContent = lastIsPredicted
     ? "Over the whole beam. The latest word’s is not chosen yet: this is the model’s prediction."
     : "Over the whole beam.";
@@ -229,16 +239,19 @@ function derivation(analysis, step, folded, hidden) {
   if (step.word) cells.push(html("div", { class: "leaf folded" }, "…"));
 
   const rows = Array(cells.length + 1).fill(1); // the last that is taken in each column
-  const leading = new Set(step.analyses[0].nodes);
+  const [leader, second] = step.analyses;
+  const rival = new Set((analysis === leader ? (second ?? leader) : leader).nodes);
   analysis.nodes.map(nodeOf).forEach(({ number, label, start, end, isOpen }, index) => {
     const holds = (phrase) => phrase.start <= start && index < analysis.nodes.indexOf(phrase.number);
     if (folded.some(holds) || hidden.has(number)) return;
     const [left, right] = [columnOf[start], columnOf[end - 1] + 1 + isOpen];
     const row = Math.max(...rows.slice(left, right)) + 1;
     rows.fill(row, left, right);
-    const kind = `node${isOpen ? " open" : ""}${leading.has(number) ? "" : " differs"}`;
+    const own = rival.has(number) ? "" : analysis === leader ? " own" : " own differs";
     const style = `grid-row: ${row}; grid-column: ${left} / ${right}`;
-    cells.push(html("div", { class: kind, style }, html("span", {}, label)));
+    const parts = label.split(/(?<=\)[/\\]|[/\\](?=\())/).flatMap((part) => [part, html("wbr", {})]);
+    const kind = `node${isOpen ? " open" : ""}${own}`;
+    cells.push(html("div", { class: kind, style }, html("span", {}, ...parts)));
   });
   const count = analysis.nodes.filter((number) => hidden.has(number)).length;
   const note = html("small", {}, count ? `and ${count} more open nodes, which all share` : "");
@@ -272,18 +285,19 @@ function listAnalyses(colourOf) {
     const kind = `analysis panel ${colourOf(analysis)}`;
     return html("div", { class: kind }, summary, derivation(analysis, step, folded, hidden));
   };
+  byId("analysis-section").hidden = !step.analyses.length;
   byId("analyses").replaceChildren(...step.analyses.map(card));
-  // Show the latest word, unless all that sets an analysis apart is further back.
+  // Go towards the latest word, as far as keeps the first difference in sight.
   for (const drawing of document.querySelectorAll(".drawing")) {
-    const ends = [...drawing.querySelectorAll(".differs")].map((n) => n.offsetLeft + n.offsetWidth);
-    drawing.scrollLeft = ends.length ? Math.max(...ends) - drawing.clientWidth / 3 : drawing.scrollWidth;
+    drawing.scrollLeft = (drawing.querySelector(".own")?.offsetLeft ?? drawing.scrollWidth) - 40;
   }
 }
 
 // Moving about
 
 function show(index, rank = 1) {
-  [at, followed] = [Math.min(Math.max(index, 0), steps.length - 1), rank];
+  at = Math.min(Math.max(index, 0), steps.length - 1);
+  followed = ranked(at, rank) ? rank : 1;
   const words = [...byId("words").children];
   words.forEach((word, position) => {
     word.className = position > at ? "unread" : "";
@@ -292,26 +306,46 @@ function show(index, rank = 1) {
   byId("previous").disabled = at === 0;
   byId("next").disabled = at === steps.length - 1;
   const colourOf = colouring();
-  drawPlots(colourOf);
   tellStory();
   listCategories();
   listAnalyses(colourOf);
-  byId("scroller").scrollLeft = words[at].offsetLeft - 0.6 * byId("scroller").clientWidth;
+  drawPlots(colourOf); // last, as it measures the words, which a new scroll bar would move
+  const { offsetLeft, offsetWidth } = words[at];
+  byId("scroller").scrollLeft = offsetLeft - 0.6 * (byId("scroller").clientWidth - offsetWidth);
   byId("categories").scrollLeft = byId("categories").scrollWidth;
+  const place = `sentence=${sentences.indexOf(sentence) + 1}&word=${at + 1}&rank=${followed}`;
+  history.replaceState(null, "", `${location.href.split("#")[0]}#${place}`);
 }
 
-function choose(number) {
-  sentence = sentences[number];
+function choose(number, index = 0, rank = 1) {
+  sentence = sentences[number] ?? sentences[0];
+  byId("sentence").selectedIndex = sentences.indexOf(sentence);
   steps = sentence.steps;
   const button = (step, index) =>
     Object.assign(html("button", {}, step.word || "end"), { onclick: () => show(index) });
   byId("words").replaceChildren(...steps.map(button));
   byId("model-key").hidden = steps[0].languageModel === null;
-  show(0);
+  show(index, rank);
+}
+
+function followAddress() {
+  const place = new URLSearchParams(location.hash.slice(1));
+  const number = (name) => parseInt(place.get(name)) || 1;
+  choose(number("sentence") - 1, number("word") - 1, number("rank"));
+}
+
+// No script runs once a page is laid out for paper, and paper does not scroll.
+function setPrinting(isPrinting) {
+  document.body.classList.toggle("printing", isPrinting);
+  byId("charts").style.zoom = 1;
+  show(at, followed);
+  for (const wide of isPrinting ? document.querySelectorAll("#charts, .drawing") : []) {
+    wide.style.zoom = wide.clientWidth / wide.scrollWidth;
+  }
 }
 
 const textOf = (each) => each.steps.map((step) => step.word).join(" ");
-byId("sentence").append(...sentences.map((each) => html("option", {}, textOf(each))));
+byId("sentence").append(...sentences.map((each, n) => html("option", {}, `${n + 1}. ${textOf(each)}`)));
 byId("sentence").hidden = sentences.length < 2;
 byId("sentence").onchange = ({ target }) => choose(target.selectedIndex);
 byId("previous").onclick = () => show(at - 1);
@@ -323,4 +357,7 @@ document.onkeydown = (event) => {
   event.preventDefault();
   show(at + move);
 };
-choose(0);
+window.onbeforeprint = () => setPrinting(true);
+window.onafterprint = () => setPrinting(false);
+window.onhashchange = followAddress;
+followAddress();
