@@ -1,10 +1,10 @@
 """The worst sentences of an evaluation, and where each one's two analyses differ."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from heapq import nlargest
-from typing import Any
+from typing import Any, NamedTuple
 
 from ccg_rnng.ccg.dependencies import Dependency
 from ccg_rnng.collector import collector_paused
@@ -12,7 +12,7 @@ from ccg_rnng.errors import CcgRnngError
 from ccg_rnng.evaluation.brackets import BracketCounts, Brackets
 from ccg_rnng.evaluation.dependencies import DependencyCounts
 from ccg_rnng.evaluation.pairing import Analysis, known_words
-from ccg_rnng.evaluation.report import Report
+from ccg_rnng.evaluation.report import Confusion, Report
 from ccg_rnng.evaluation.supertags import SupertagCounts
 from ccg_rnng.tree import Tree
 
@@ -42,6 +42,37 @@ class Differences:
     """By position. A dependency file may not give them all."""
     gold: Side
     predicted: Side
+
+
+class Example(NamedTuple):
+    """A sentence with a confusion: its number, its words, and where the confusion is."""
+
+    number: int
+    words: list[str]
+    positions: list[int]
+
+
+@collector_paused()
+def examples_of(
+    report: Report, confusions: Iterable[Confusion], most: int
+) -> dict[Confusion, list[Example]]:
+    """For each confusion, the first sentences that have it."""
+    found: dict[Confusion, list[Example]] = {confusion: [] for confusion in confusions}
+    wanted = {(each.gold, each.predicted): examples for each, examples in found.items()}
+    measure = next((each for each in report.measures if isinstance(each, SupertagCounts)), None)
+    if measure is None or report.pairs is None:
+        return found
+    sides: list[Any]
+    for number, *sides in report.pairs.numbered():
+        pairs = [(str(gold), str(parse)) for gold, parse in measure.categories(*sides)]
+        for pair in wanted.keys() & pairs:
+            positions = [position for position, each in enumerate(pairs) if each == pair]
+            wanted[pair].append(Example(number, list(sides[0].words), positions))
+            if len(wanted[pair]) == most:
+                del wanted[pair]
+        if not wanted:
+            break
+    return found
 
 
 def faulty_sentences(report: Report) -> dict[int, tuple[int, ...]]:

@@ -1,21 +1,23 @@
 """One HTML page of an evaluation's worst sentences. It has no scripts and loads nothing."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from html import escape
 from importlib.resources import files
-from itertools import groupby
+from itertools import groupby, islice
 
 from ccg_rnng.ccg.rules import RuleSet
 from ccg_rnng.errors import CcgRnngError
 from ccg_rnng.evaluation.differences import (
     RANKED_BY,
     Differences,
+    Example,
     Side,
+    examples_of,
     faulty_sentences,
     worst_sentences,
 )
 from ccg_rnng.evaluation.pairing import is_parsed
-from ccg_rnng.evaluation.report import Report
+from ccg_rnng.evaluation.report import Confusion, Report
 from ccg_rnng.formats.nodes import is_derivation
 from ccg_rnng.formats.pictures.layout import aligned, lay_out
 from ccg_rnng.formats.pictures.svg import marked_svg
@@ -23,6 +25,7 @@ from ccg_rnng.formats.words import printable
 from ccg_rnng.tree import Tree
 
 WORST = 20
+_CONFUSIONS_SHOWN, _EXAMPLES_SHOWN = 10, 20
 
 _ITEMS = dict(zip(RANKED_BY, ("dependencies", "supertags", "brackets"), strict=True))
 _COLOURS = {"gold": "#ffe58f", "predicted": "#c3e0ff"}
@@ -35,6 +38,7 @@ def error_page(report: Report, worst: int = WORST) -> str:
     if worst < 1:
         raise CcgRnngError("the page must show at least one sentence")
     sentences = worst_sentences(report, worst)
+    examples = examples_of(report, (report.confusions or [])[:_CONFUSIONS_SHOWN], _EXAMPLES_SHOWN)
     style = files(__package__).joinpath("page.css").read_text(encoding="utf-8")
     colours = "".join(f".{name} {{ background: {colour} }}\n" for name, colour in _COLOURS.items())
     parts = [
@@ -42,7 +46,9 @@ def error_page(report: Report, worst: int = WORST) -> str:
         '<meta name="viewport" content="width=device-width">',
         f"<title>Parsing errors</title>\n<style>\n{style}{colours}</style>\n</head>\n<body>",
         *_summary(report, len(sentences)),
+        *_confusion_table(examples),
         *(part for sentence in sentences for part in _section(report, sentence)),
+        *_confusion_sections(examples, {sentence.number for sentence in sentences}),
         "</body>\n</html>\n",
     ]
     return "\n".join(parts)
@@ -64,11 +70,51 @@ def _summary(report: Report, shown: int) -> Iterator[str]:
     yield _folded(f"The whole report: {headline}", f"<pre>{escape(str(report))}</pre>", False)
 
 
+def _confusion_table(examples: dict[Confusion, list[Example]]) -> Iterator[str]:
+    if not examples:
+        return
+    yield '<section id="confusions">\n<h2>The commonest wrong supertags</h2>'
+    yield "<table>\n<tr><th>Words</th><th>Gold</th><th>Predicted</th><th>Such as</th></tr>"
+    for rank, (confusion, found) in enumerate(examples.items(), 1):
+        words = dict.fromkeys(each.words[at] for each in found for at in each.positions)
+        link = f'<a href="#confusion-{rank}">{", ".join(map(_word, islice(words, 3)))}</a>'
+        cells = (f"{confusion.words:,}", *_categories(confusion), link)
+        yield f"<tr>{''.join(f'<td>{cell}</td>' for cell in cells)}</tr>"
+    yield "</table>\n</section>"
+
+
+def _confusion_sections(
+    examples: dict[Confusion, list[Example]], drawn: Collection[int]
+) -> Iterator[str]:
+    """`drawn` has the numbers of the sentences that the page shows in full."""
+    for rank, (confusion, found) in enumerate(examples.items(), 1):
+        yield f'<section id="confusion-{rank}">'
+        yield f"<h2>{' taken for '.join(_categories(confusion))}</h2>"
+        shown = sum(len(example.positions) for example in found)
+        yield f'<p class="counts">{shown:,} of its {confusion.words:,} words.'
+        yield '<a href="#confusions">All confusions</a></p>\n<table>'
+        for number, words, positions in found:
+            name = f'<a href="#sentence-{number}">{number}</a>' if number in drawn else number
+            marked = (
+                f"<mark>{_word(word)}</mark>" if at in positions else _text(word)
+                for at, word in enumerate(words)
+            )
+            yield f'<tr><th>{name}</th><td dir="auto">{" ".join(marked)}</td></tr>'
+        yield "</table>\n</section>"
+
+
+def _categories(confusion: Confusion) -> tuple[str, str]:
+    return (
+        f'<code class="gold">{_text(confusion.gold)}</code>',
+        f'<code class="predicted">{_text(confusion.predicted)}</code>',
+    )
+
+
 def _section(report: Report, sentence: Differences) -> Iterator[str]:
     gold, predicted = sentence.gold, sentence.predicted
     name = gold.analysis.notes.get("id", sentence.number)
     name = "" if str(name) == str(sentence.number) else f" <small>ID {_text(name)}</small>"
-    yield f"<section>\n<h2>Sentence {sentence.number}{name}</h2>"
+    yield f'<section id="sentence-{sentence.number}">\n<h2>Sentence {sentence.number}{name}</h2>'
     yield f'<p class="counts">{" ".join(_counts(report, sentence))}</p>'
     yield f'<p class="words">{" ".join(_words(sentence))}</p>'
     if rows := list(_dependency_rows(sentence)):
@@ -95,20 +141,20 @@ def _counts(report: Report, sentence: Differences) -> Iterator[str]:
 def _words(sentence: Differences) -> Iterator[str]:
     """Under a word with the wrong category stand the gold one and the predicted one."""
     for position in range(max(sentence.words, default=-1) + 1):
-        word = _text(sentence.words.get(position, "…"))
+        word = _word(sentence.words.get(position, "…"))
         below = "".join(
             f'<code class="{name}" title="{name}">{_text(side.categories[position])}</code>'
             for name, side in (("gold", sentence.gold), ("predicted", sentence.predicted))
             if position in side.categories
         )
-        yield f'<span title="word {position + 1}"><bdi>{word}</bdi>{below}</span>'
+        yield f'<span title="word {position + 1}">{word}{below}</span>'
 
 
 def _dependency_rows(sentence: Differences) -> Iterator[str]:
     """A row for each functor, so that a wrong argument stands beside the right one."""
 
     def word(position: int) -> str:
-        return f"<bdi>{_text(sentence.words.get(position, '…'))}</bdi><sub>{position + 1}</sub>"
+        return f"{_word(sentence.words.get(position, '…'))}<sub>{position + 1}</sub>"
 
     def cell(name: str, side: Side, functor: int) -> str:
         own = (each for each in side.dependencies if each.functor == functor)
@@ -140,6 +186,10 @@ def _pictures(sides: dict[str, Side], rules: RuleSet | None) -> Iterator[str]:
 
 def _folded(title: str, content: str, is_open: bool) -> str:
     return f"<details{' open' * is_open}>\n<summary>{title}</summary>\n{content}\n</details>"
+
+
+def _word(word: str) -> str:
+    return f"<bdi>{_text(word)}</bdi>"
 
 
 def _text(text: object) -> str:
