@@ -83,6 +83,17 @@ def test_one_wrong_category_is_noticed(trees):
     assert share(not is_consistent(tree, rules) for tree in wrong) >= 0.95
 
 
+def test_the_abc_treebank(real_data):
+    if not (real_data / "abc").is_dir():
+        pytest.skip("no sample of the ABC Treebank")
+    trees, rules = list(read_treebank(real_data / "abc")), RuleSet.load("abc")
+    found, chance = audit(trees, rules), random.Random(0)
+    assert len(found.violations) <= 0.005 * found.nodes
+    labels = sorted({node.label for tree in trees for node in tree.postorder()})
+    wrong = [corrupted(tree, labels, chance) for tree in trees if tree.children]
+    assert share(not is_consistent(tree, rules) for tree in wrong) >= 0.95
+
+
 @pytest.mark.parametrize(
     ("file", "name"),
     [("gum-ccg/dev.auto.gz", "gum-ccg"), ("categories/japanese-derivation.txt", "japanese")],

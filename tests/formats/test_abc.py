@@ -46,7 +46,7 @@ def test_every_format_keeps_the_derivations(format):
 
 @pytest.mark.parametrize("label", [r"<NP\PPs", r"<NP\>", "<NP|PPs>", "<" * 500 + "N" + ">" * 500])
 def test_a_bad_category_is_named_with_its_line(label):
-    with pytest.raises(CcgRnngError, match=":7: .* is not a category of the ABC Treebank"):
+    with pytest.raises(CcgRnngError, match=r":7: .* is not a category of the ABC Treebank"):
         read(f"{TREEBANK}(TOP ({label} が))")
 
 
