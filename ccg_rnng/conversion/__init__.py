@@ -9,15 +9,18 @@ from collections.abc import Iterable, Iterator
 
 from ccg_rnng.ccg.category import Atom, Category, CategoryError
 from ccg_rnng.conversion.categories import annotate
-from ccg_rnng.conversion.cleaning import EMPTY, Sentence
+from ccg_rnng.conversion.clauses import open_heading
+from ccg_rnng.conversion.cleaning import Sentence
 from ccg_rnng.conversion.clusters import group_clusters
 from ccg_rnng.conversion.derivation import derive
 from ccg_rnng.conversion.guesses import guess_function_tags, guess_traces, has_untagged_subject
 from ccg_rnng.conversion.phrase import UnconvertibleError
+from ccg_rnng.conversion.prepositions import label_prepositions
 from ccg_rnng.conversion.punctuation import move_punctuation
 from ccg_rnng.conversion.structure import restructure
 from ccg_rnng.conversion.traces import resolve_traces
 from ccg_rnng.errors import CcgRnngError
+from ccg_rnng.formats.penn import EMPTY
 from ccg_rnng.limits import MAX_SENTENCE_WORDS
 from ccg_rnng.tree import NO_LABEL, Tree, failed_tree
 
@@ -82,6 +85,8 @@ def _convert(sentence: Sentence) -> Tree[Category]:
     move_punctuation(root)
     if "=" in sentence.function_tags:
         group_clusters(root)
+    label_prepositions(root)
+    open_heading(root)
     restructure(root)
     annotate(root)
     if root.gap:

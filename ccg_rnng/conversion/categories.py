@@ -17,9 +17,12 @@ _OF_WORD = {
 def annotate(phrase: Phrase) -> None:
     """Give the phrase, and all within it, a head, roles, a category and any gap."""
     children = phrase.children
-    for child in children:
+    # A right-node-raised phrase goes first, since its gaps take their category from it.
+    for child in sorted(children, key=lambda child: child.role is not Role.SHARED):
         if child.children:
             annotate(child)
+        elif child.filler:
+            child.category = child.gap = child.filler.sought
         elif category := child.gap or _OF_WORD.get(child.label):
             child.category = category
     if phrase.is_coordination:
@@ -94,6 +97,8 @@ def _govern(verb: Phrase, complements: list[Phrase]) -> None:
             complement.category = predicate("pss")
         elif complement.head_word.tag == "VBN":
             complement.category = predicate("pt")
+        if complement.filler:
+            complement.gap = complement.filler.category = complement.category
 
 
 def _is_passive(phrase: Phrase) -> bool:
@@ -112,7 +117,9 @@ def _clause(phrase: Phrase, head: Phrase) -> Category:
         return head.sought
     if "CLF" in phrase.tags:
         subject.category = _EXPLETIVE
-    elif subject.category in (predicate("ng"), predicate("to")):
+    elif subject.category is predicate("ng") or (
+        is_predicate(subject.category) and "NOM" in subject.tags
+    ):
         subject.add_tag("GERUND")
     if phrase.label == "SQ" and phrase.children.index(head) < phrase.children.index(subject):
         return clause("q")
@@ -138,9 +145,12 @@ def _subordinate(phrase: Phrase, head: Phrase) -> Category:
     for child in phrase.children:
         if child.label == "SINV" and child.head and child.head.word:
             child.category = clause("inv")
-    if not head.word:
+            child.head.add_tag("INVERTED")
+    if "ECHO" in phrase.tags:
+        return clause("dcl")
+    if not head.word and head.label not in ("IN", "ADVP"):
         return head.sought
-    word = head.word.lower()
+    word = head.first_word
     if word == "that":
         is_subjunctive = any(child.category is clause("b") for child in phrase.children)
         return clause("bem" if is_subjunctive else "em")

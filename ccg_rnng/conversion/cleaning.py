@@ -4,12 +4,10 @@ import re
 from functools import lru_cache
 
 from ccg_rnng.conversion.hyphens import rejoin
-from ccg_rnng.conversion.phrase import Phrase
-from ccg_rnng.conversion.tables import ALIASES, DROPPED, MARKS, PUNCTUATION
+from ccg_rnng.conversion.phrase import NO_TAGS, Phrase
+from ccg_rnng.conversion.tables import ALIASES, DROPPED, MARKS, PUNCTUATION, TAG_ALIASES
+from ccg_rnng.formats.penn import EMPTY, bare_label
 from ccg_rnng.tree import Tree
-
-EMPTY = "-NONE-"
-_MASC_APOSTROPHE = "RSQUO"  # what is left of the entity &rsquo;
 
 
 class Sentence:
@@ -33,7 +31,9 @@ class Sentence:
         phrase = Phrase(ALIASES.get(label, label), [])
         phrase.parent = parent
         if not children and label != EMPTY:
-            phrase.word, phrase.tag = tree.word.replace(_MASC_APOSTROPHE, "'"), label
+            label = "HYPH" if (label, tree.word) == ("SYM", "$$") else _plain_tag(label)
+            phrase.word, phrase.tag = _mended(tree.word, label), label
+            phrase.label = ALIASES.get(label, label)
             if label in PUNCTUATION:
                 phrase.mark = MARKS.get(tree.word) or PUNCTUATION[label]
             self.words.append(phrase)
@@ -49,6 +49,8 @@ class Sentence:
                 self._add(child, phrase)
             if not phrase.children:
                 return
+            if _is_wh_phrase(phrase, parent):
+                phrase.label, phrase.tags = "WHNP", NO_TAGS
             if phrase.index:
                 self.antecedents[phrase.index] = phrase
         parent.children.append(phrase)
@@ -61,6 +63,29 @@ class Sentence:
             self.antecedents[phrase.index] = phrase
         phrase.index = index or phrase.index
         self.empty_elements.append(phrase)
+
+
+def _is_wh_phrase(phrase: Phrase, parent: Phrase) -> bool:
+    """GUM labels a relative pronoun as the clause's subject."""
+    opens_clause = parent.label in ("SBAR", "SBARQ") and not parent.children
+    return opens_clause and phrase.label == "NP" and phrase.first_leaf.tag in ("WP", "WDT", "WP$")
+
+
+def _mended(word: str, tag: str) -> str:
+    """MASC has `RSQUO` or `?` for some apostrophes, and `$$` for a slash."""
+    word = word.replace("RSQUO", "'").replace("n?t", "n't")
+    return word if tag == "$" else word.replace("$$", "/")
+
+
+@lru_cache(maxsize=1 << 12)
+def _plain_tag(label: str) -> str:
+    """A part-of-speech tag, without the function tags and indices that stray onto some.
+
+    >>> [_plain_tag(label) for label in ("CC-1", "RB=2", "ADJP-PRD", "-LRB-")]
+    ['CC', 'RB', 'JJ', '-LRB-']
+    """
+    tag = bare_label(label)
+    return TAG_ALIASES.get(tag, tag)
 
 
 @lru_cache(maxsize=1 << 12)

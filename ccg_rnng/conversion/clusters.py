@@ -10,6 +10,9 @@ from ccg_rnng.conversion.tables import VERBS
 
 
 def group_clusters(phrase: Phrase) -> None:
+    if phrase.label == "VP":
+        for conjunct in phrase.children:
+            _open_small_clause(conjunct)
     start = next((at for at, child in enumerate(phrase.children) if _is_remnant(child)), 0)
     if start:
         while start > 1 and phrase.children[start - 1].label != "VP":
@@ -23,6 +26,15 @@ def group_clusters(phrase: Phrase) -> None:
     for child in phrase.children:
         if child.children and child.label != "CLUSTERS":
             group_clusters(child)
+
+
+def _open_small_clause(conjunct: Phrase) -> None:
+    """In "painted doors red and walls blue", the cluster is a subject and its predicate."""
+    if conjunct.label == "VP" and conjunct.children and conjunct.children[-1].label == "S":
+        parts = conjunct.children[-1].children
+        if len(parts) == 2 and all("=" in each.tags for each in parts) and "PRD" in parts[1].tags:
+            parts[0].tags -= {"SBJ"}
+            conjunct.children[-1:] = parts
 
 
 def pairing(phrase: Phrase) -> str:

@@ -4,7 +4,7 @@
 """
 
 from ccg_rnng.ccg.category import BACKWARD, FORWARD, Atom, Category, Functor
-from ccg_rnng.conversion.atoms import NP, N, S, clause
+from ccg_rnng.conversion.atoms import NP, N, S, clause, predicate
 from ccg_rnng.conversion.combinators import (
     Derivation,
     binary,
@@ -18,7 +18,7 @@ from ccg_rnng.conversion.conjuncts import derive_clusters, derive_coordination
 from ccg_rnng.conversion.indices import leaf_notes
 from ccg_rnng.conversion.nominals import bare_nominal
 from ccg_rnng.conversion.phrase import Phrase, Role, UnconvertibleError
-from ccg_rnng.conversion.tables import CLAUSES, WH
+from ccg_rnng.conversion.tables import CLAUSES, FINITE, WH
 from ccg_rnng.tree import Tree
 
 _COMMA = Atom(",")
@@ -26,17 +26,22 @@ _DETERMINER, _NON_BARE = NP / N, Atom("NP", ["nb"]) / N
 _PREPOSITION = (NP // NP) / NP
 _POSTMODIFIERS = (NP // NP, N // N)
 _WITHIN_COMPOUND = (N // N, (N / N) // (N / N))
+_FINITE = (clause("dcl"), predicate("dcl"), predicate("dcl") / NP, predicate("b"))
 _QUESTION_WORD = clause("wq") / (clause("q") / NP)
 
 
 def derive(phrase: Phrase, category: Category) -> Derivation:
     if phrase.word:
+        if phrase.tag in FINITE and "INVERTED" not in phrase.tags and _is_adverbial(category):
+            raise UnconvertibleError("loose-clause")
         notes = leaf_notes(category, phrase.tag, phrase.has_subject_control)
         return Tree(category, (), phrase.word, notes)
     if not phrase.children:
         raise UnconvertibleError("extraction")
     own = phrase.sought
     if category is not own and _changes_type(phrase, own, category):
+        if own in _FINITE and not _is_bare_relative(phrase, own, category):
+            raise UnconvertibleError("loose-clause")
         return unary(category, derive(phrase, own))
     if phrase.bound_gap and category is own:
         category = phrase.category
@@ -49,6 +54,16 @@ def derive(phrase: Phrase, category: Category) -> Derivation:
     if (special := _SPECIAL.get(phrase.label)) and (tree := special(phrase, category)):
         return tree
     return _headed(phrase, category)
+
+
+def _is_adverbial(category: Category) -> bool:
+    """Whether a verb of this category would head a modifier of a clause or a noun phrase."""
+    return category.target is S or (category.target is NP and category.arity > 1)
+
+
+def _is_bare_relative(phrase: Phrase, own: Category, category: Category) -> bool:
+    """As in "the day we met", the one place where a whole finite clause is a modifier."""
+    return phrase.label == "SBAR" and own is clause("dcl") and category in _POSTMODIFIERS
 
 
 def _changes_type(phrase: Phrase, own: Category, category: Category) -> bool:
@@ -169,10 +184,10 @@ def _take_other(tree: Derivation, head: Category, sister: Phrase, is_right: bool
         return binary(tree.label, tree, derive(sister, sister.mark_category), is_right)
     if sister.role is Role.ADJUNCT:
         adjunct = derive(sister, modifier(head, tree.label, is_right))
-        if sister.gap:
+        if sister.gap and tree.label is head:  # otherwise the gap is parasitic
             return _compose_with_modifier(tree, adjunct, sister.gap)
         return binary(tree.label, tree, adjunct, is_right)
-    gap = sister.sought if sister.label == "VP" else NP
+    gap = sister.sought if is_right else NP
     if tree.label is not head / gap:
         raise UnconvertibleError("extraction")
     filler = derive(sister, gap)

@@ -30,6 +30,8 @@ def is_introduced(children: list[Phrase]) -> bool:
     if children[0].mark not in ("LRB", ":"):
         return False
     content = next((child for child in children if not child.mark), children[0])
+    if content.label == "PRN" and [each.label for each in content.children] == ["S"]:
+        content = content.children[0]
     if content.label == "NP" and children[0].mark == "LRB":
         return True
     return content.label in _INTRODUCED and not (content.binds_gap or content.tags & ADJUNCT_TAGS)

@@ -2,12 +2,13 @@
 
 from ccg_rnng.conversion.phrase import Phrase
 from ccg_rnng.conversion.quantities import group_money_and_dates
-from ccg_rnng.conversion.tables import ADJUNCT_TAGS, DETERMINERS, NOUNS, PRONOUNS, WH
+from ccg_rnng.conversion.tables import ADJUNCT_TAGS, DETERMINERS, NOUNS, PRONOUNS, WH, WORDS
 
 _NOUN_PHRASES = ("NP", "WHNP")
 _PREMODIFIERS = frozenset({"RB", "ADVP", "CC", "CONJP", "LST", "INTJ", "UH"})
 _POSTMODIFIERS = frozenset({"PP", "WHPP", "VP", "RRC", "PRN", "ADVP", "NAC"})
 _BARE = NOUNS | {"CD", "QP", "JJ"}
+_IN_COMPOUND = _BARE | {"ADJP", "JJR", "JJS", "VBG", "VBN"}
 
 
 def structure_noun_phrase(phrase: Phrase) -> None:
@@ -79,6 +80,18 @@ def _structure_base(phrase: Phrase) -> None:
         structure_nominal(phrase.group(start, len(children), "N"))
 
 
+def split_place(phrase: Phrase) -> None:
+    """CCGbank has "Lyon, France" as two NPs in apposition."""
+    commas = [at for at, child in enumerate(phrase.children) if child.mark == ","]
+    if len(commas) != 1 or not 0 < commas[0] < len(phrase.children) - 1:
+        return
+    names = [child for child in phrase.children if child.mark != ","]
+    words = [word for name in names for word in (name.children if name.label == "N" else [name])]
+    if all(word.label == "NNP" for word in words) and words[-1].word not in WORDS["name_endings"]:
+        phrase.group(commas[0] + 1, len(phrase.children), "NP")
+        phrase.group(0, commas[0], "NP")
+
+
 def structure_conjoined_nouns(phrase: Phrase) -> None:
     """Bare nouns are conjoined as Ns. Beside a whole NP, each is an NP itself."""
     children = phrase.children
@@ -98,7 +111,9 @@ def structure_nominal(phrase: Phrase) -> None:
     for at in range(len(children) - 1, -1, -1):
         child = children[at]
         if child.label == "NP":
-            children[at] = bare_nominal(child) or child
+            child = children[at] = bare_nominal(child) or child
+        if _is_compound(child):
+            children[at : at + 1] = child.children
         elif child.label == "ADJP" and all(each.label == "ADJP" for each in child.children):
             children[at : at + 1] = child.children or [child]
         is_before_noun = is_before_noun or children[at].label in NOUNS
@@ -107,6 +122,24 @@ def structure_nominal(phrase: Phrase) -> None:
             phrase.group(at, at + 2, "N")
     if len(children) > 1:
         group_money_and_dates(phrase)
+        _group_numbered(phrase)
+
+
+def _group_numbered(phrase: Phrase) -> None:
+    """In "type 2 cells", the number modifies the noun before it."""
+    children = phrase.children
+    for at in range(len(children) - 3, -1, -1):
+        if [each.tag for each in children[at : at + 2]] == ["NN", "CD"]:
+            phrase.group(at, at + 2, "N").add_tag("NUMBERED")
+
+
+def _is_compound(phrase: Phrase) -> bool:
+    """Whether it is only a noun with modifiers before it, whose bracket CCGbank would not have."""
+    if phrase.label != "N" or phrase.is_coordination or "NUMBERED" in phrase.tags:
+        return False
+    return bool(phrase.children) and all(
+        child.label in _IN_COMPOUND and not child.tags for child in phrase.children
+    )
 
 
 def bare_nominal(phrase: Phrase) -> Phrase | None:

@@ -13,13 +13,17 @@ The steps tell one another what they have found through labels and function tags
     -CLEFT      the relative clause of a cleft
     -CLUSTER    the start of the verb's own argument cluster
     -DETERMINER the determiner, which takes the N
+    -ECHO       "so did we", where the first word takes an inverted clause
     -EXPLETIVE  an "it" that stands for an extraposed clause, which is -EXP
     -FRONTED    a complement that stands before the subject
-    -GERUND     a gerund or an infinitive as subject
+    -GERUND     a verb phrase that becomes an NP, as a subject
     -ICH        an extraposed modifier
     -INNER      the "if" clause within "as if"
+    -INVERTED   the auxiliary that opens a condition, as in "had we known"
+    -NUMBERED   a noun and its number within a compound, as in "type 2 cells"
     -PASSIVE    a verb phrase that has lost its object to the subject
     -POSSESSIVE an NP that ends in "'s"
+    -QUOTED     a quotation that is its verb's complement
     -RELATIVE   a relative clause with no pronoun
 """
 
@@ -75,6 +79,8 @@ class Phrase:
     """What it would be as a complement or a root, leaving out any `gap`."""
     gap: Category | None = None
     """The category of a missing argument, which composition carries up."""
+    filler: Phrase | None = None
+    """The right-node-raised phrase that a gap stands for, and whose category it has."""
     binds_gap = False
     """Whether its gap ends here, as that of a relative clause does."""
     bound_gap: Category | None = None

@@ -1,7 +1,7 @@
 """Put punctuation where CCGbank has it, whatever the treebank's habit."""
 
 from ccg_rnng.conversion.phrase import Phrase
-from ccg_rnng.conversion.tables import COMPLEMENT_TAGS, NOUNS, VERBS
+from ccg_rnng.conversion.tables import CLAUSES, COMPLEMENT_TAGS, NOUNS, VERBS
 
 _SEPARATORS = frozenset({",", ";", ":", "."})
 
@@ -90,6 +90,8 @@ def group_parenthesis(phrase: Phrase) -> None:
     label = "FRAG"
     if any("SBJ" in child.tags for child in content):
         label = "S"
+    elif any(child.label in CLAUSES for child in content):
+        label = "FRAG"
     elif content[0].label == "NP" or all(child.word or child.label == "N" for child in content):
         label = "NP"
     phrase.group(phrase.children.index(content[0]), phrase.children.index(content[-1]) + 1, label)

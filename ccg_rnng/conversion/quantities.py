@@ -4,6 +4,7 @@ from ccg_rnng.conversion.phrase import Phrase
 from ccg_rnng.conversion.tables import WORDS
 
 _NUMBERS = ("CD", "QP")
+_DATES = ("month CD", "month , CD", "month CD CD", "month CD , CD", "CD month CD", "CD month , CD")
 _MODIFIERS = ("QP", "N", "ADJP", "ADVP")
 
 
@@ -39,6 +40,19 @@ def _end_of_article(modifier: list[Phrase]) -> int:
         return 0
     words = (each.word.lower() for each in modifier[:-1])
     return next((end for end, word in enumerate(words, 1) if word in ("a", "an", "the")), 0)
+
+
+def flatten_date(phrase: Phrase) -> None:
+    """A date with a year is a compound that the year heads, however the treebank brackets it."""
+    if phrase.first_leaf.word not in WORDS["months"] and phrase.first_leaf.label != "CD":
+        return
+    words = [word for child in phrase.children for word in child.children or [child]]
+    shape = " ".join("month" if word.word in WORDS["months"] else word.label for word in words)
+    if shape in _DATES and len(words[-1].word) == 4:
+        phrase.children = words
+        words[-1].add_tag("BASE")
+        for word in words:
+            word.label = "NN" if word.label == "CD" else word.label
 
 
 def group_money_and_dates(phrase: Phrase) -> None:

@@ -9,13 +9,11 @@ from ccg_rnng.conversion.tables import (
     CLAUSES,
     COMPLEMENT_TAGS,
     COMPLEMENTS,
-    PREPOSITIONAL_VERBS,
     VERBS,
     WORDS,
-    stem,
 )
 
-_ALWAYS_COMPLEMENTS = ("SBJ", "FRONTED", "AMOUNT", "CLEFT")
+_ALWAYS_COMPLEMENTS = ("SBJ", "FRONTED", "AMOUNT", "CLEFT", "QUOTED")
 _TAKE_ONE_OBJECT = frozenset({"PP", "WHPP", "SBAR", "SBARQ", "RANGE", "WHADJP", "WHADVP"})
 _ADVERBIAL = ADJUNCT_TAGS - {"ADV", "VOC"}
 
@@ -36,6 +34,8 @@ def assign_roles(phrase: Phrase) -> None:
 
 def _is_complement(child: Phrase, parent: Phrase, head: Phrase, is_after_head: bool) -> bool:
     label, tags = parent.label, child.tags
+    if child.gap and _is_parasitic(child, parent):
+        return False
     if child.gap:  # so that composition can reach it. Only an NP is raised over its modifier.
         return not (is_after_head and label == head.label == "NP" and child.label == "PP")
     if tags:
@@ -58,6 +58,13 @@ def _is_complement(child: Phrase, parent: Phrase, head: Phrase, is_after_head: b
     if label in _TAKE_ONE_OBJECT and head.label != label and head.label not in CLAUSES:
         return child is _object(parent, head)
     return tags.isdisjoint(ADJUNCT_TAGS) and _is_selected(child, parent, head)
+
+
+def _is_parasitic(child: Phrase, parent: Phrase) -> bool:
+    """As in "filed _ without reading _", where an adjunct shares the gap of its verb phrase."""
+    before = parent.children[: parent.children.index(child)]
+    is_adjunct = parent.label == "VP" and child.label in ("PP", "SBAR", "S")
+    return is_adjunct and any(each.gap is child.gap for each in before)
 
 
 def _is_measure(phrase: Phrase, parent_label: str) -> bool:
@@ -87,9 +94,6 @@ def _is_selected(child: Phrase, parent: Phrase, head: Phrase) -> bool:
     is_adjectival = label == head.label == "ADJP" and head.first_word not in ("so", "such", "too")
     if not is_lexical and not (is_adjectival and child.label != "NP"):
         return False
-    if label == "VP" and child.label == "PP":
-        verb = (head.children[-1] if head.is_coordination else head).head_word
-        return (stem(verb.word), child.head_word.word.lower()) in PREPOSITIONAL_VERBS
     if child.label not in COMPLEMENTS.get(label, ()):
         return False
     if child.category is S or (
@@ -113,10 +117,12 @@ def _group_asides(phrase: Phrase, head: Phrase) -> None:
         aside, start = children[at], at - 1
         if start > head_at and children[start].mark == "LQU":
             start -= 1
-        if start > head_at and is_introduced([children[start], aside]):
+        is_placed = start > head_at or (start > 0 and aside.label == "PRN")
+        if is_placed and is_introduced([children[start], aside]):
             opener = children[start]
             opener.role, aside.role = Role.HEAD, Role.COMPLEMENT
             phrase.group(start, at + 1, "PRN").head = opener
+            head_at = children.index(head)
         elif (
             aside.label == "NP" and phrase.label not in ("NP", "N") and not aside.tags & _ADVERBIAL
         ):

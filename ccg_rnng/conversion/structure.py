@@ -1,14 +1,22 @@
 """Reshape the tree until its brackets are those of the derivation, bar binarisation."""
 
+from ccg_rnng.conversion.adverbs import place_adverbs
+from ccg_rnng.conversion.clauses import join_clauses, join_verb_phrases, open_inversion
 from ccg_rnng.conversion.coordination import group_conjuncts, is_separator
 from ccg_rnng.conversion.nominals import (
+    split_place,
     structure_conjoined_nouns,
     structure_nominal,
     structure_noun_phrase,
 )
 from ccg_rnng.conversion.phrase import Phrase
 from ccg_rnng.conversion.punctuation import close_subject, group_brackets, group_parenthesis
-from ccg_rnng.conversion.quantities import group_money_and_dates, open_quantity, structure_quantity
+from ccg_rnng.conversion.quantities import (
+    flatten_date,
+    group_money_and_dates,
+    open_quantity,
+    structure_quantity,
+)
 from ccg_rnng.conversion.tables import ADJUNCT_TAGS, CLAUSES, VERBS, WH, WORDS
 
 _ADVERBS = ("ADVP", "RB")
@@ -16,6 +24,10 @@ _NEVER_SMALL = ADJUNCT_TAGS | {"TPC", "EXP", "SEZ"}
 
 
 def restructure(phrase: Phrase) -> None:
+    if len(phrase.children) > 1 and not phrase.is_coordination:
+        place_adverbs(phrase)
+        if first_step := _FIRST_STEPS.get(phrase.label):
+            first_step(phrase)
     if phrase.label in ("NP", "WHNP") and len(phrase.children) > 1 and not phrase.is_coordination:
         open_quantity(phrase)
     elif phrase.label == "QP":  # so that "$5 and $7" conjoins whole sums
@@ -112,6 +124,8 @@ def _structure_clause(phrase: Phrase) -> None:
         close_subject(phrase)
     if "CLF" in phrase.tags:
         _mark_cleft(phrase)
+    if phrase.label == "SINV":
+        open_inversion(phrase)
     if phrase.label == "SQ":
         _lower_adverbs(phrase)
 
@@ -136,6 +150,25 @@ def _lower_adverbs(question: Phrase) -> None:
             predicate.add_tag("BASE")
 
 
+def _open_date_or_place(phrase: Phrase) -> None:
+    flatten_date(phrase)
+    split_place(phrase)
+
+
+def _conjoin_or_not(phrase: Phrase) -> None:
+    """In "whether or not", both words are complementisers."""
+    if [child.word.lower() for child in phrase.children[:3]] == ["whether", "or", "not"]:
+        phrase.children[0].label = phrase.children[2].label = "IN"
+
+
+# What comes before the conjuncts are found, and what comes after the children are done.
+_FIRST_STEPS = {
+    "VP": join_verb_phrases,
+    "SBAR": _conjoin_or_not,
+    "NP": _open_date_or_place,
+    "N": flatten_date,
+    **dict.fromkeys(["S", "SINV", "UCP", "FRAG"], join_clauses),
+}
 _STEPS = {
     "NP": structure_noun_phrase,
     "WHNP": structure_noun_phrase,

@@ -24,6 +24,7 @@ DROPPED = frozenset(_LABELS["dropped"])
 COMPLEMENT_TAGS = frozenset(_LABELS["complement_tags"])
 ADJUNCT_TAGS = frozenset(_LABELS["adjunct_tags"])
 ALIASES: dict[str, str] = _LABELS["aliases"]
+TAG_ALIASES: dict[str, str] = _LABELS["tag_aliases"]
 COMPLEMENTS = _sets(_LABELS["complements"])
 CATEGORIES = {label: Category.parse(text) for label, text in _LABELS["categories"].items()}
 FEATURES: dict[str, str] = _LABELS["features"]
@@ -57,8 +58,4 @@ def stem(verb: str) -> str:
     return re.sub(r"(.)\1$", r"\1", re.sub("y$", "i", bare)).removesuffix("e")
 
 
-PREPOSITIONAL_VERBS = frozenset(
-    (stem(verb), preposition)
-    for preposition, verbs in _load("prepositions").items()
-    for verb in verbs.split()
-)
+PREPOSITION_WEIGHTS: dict[str, dict[str, float]] = _load("prepositions")

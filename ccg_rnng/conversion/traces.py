@@ -5,14 +5,16 @@ type raising and composition will carry up to the phrase that `binds_gap`.
 """
 
 from ccg_rnng.conversion.atoms import NP, PP, clause, predicate
+from ccg_rnng.conversion.clauses import is_main_clause, lone_verb_phrase
 from ccg_rnng.conversion.cleaning import Sentence
 from ccg_rnng.conversion.phrase import Phrase, Role
 from ccg_rnng.conversion.tables import (
     ADJUNCT_TAGS,
     CLAUSES,
-    FEATURES,
+    COMPLEMENT_TAGS,
     FINITE,
     RELATIVE_PRONOUNS,
+    VERBS,
     WH,
 )
 
@@ -39,6 +41,21 @@ def resolve_traces(sentence: Sentence) -> None:
     for empty in sentence.empty_elements:
         if empty.gap:
             _replace_empty_parents(empty)
+    _add_missing_quotations(sentence.root)
+
+
+def _add_missing_quotations(phrase: Phrase) -> None:
+    """A parenthetical such as "I think" lacks the clause around it, with or without a trace."""
+    for child in phrase.children:
+        if child.children:
+            _add_missing_quotations(child)
+        if phrase.label == "PRN" and child.label in ("S", "SINV") and not child.binds_gap:
+            is_bracketed = any(each.mark == "LRB" for each in phrase.children)
+            if is_main_clause(child) and not is_bracketed and (host := lone_verb_phrase(child)):
+                gap = Phrase("S", [])
+                gap.trace, gap.gap, child.binds_gap = "*T*", clause("dcl"), True
+                verb = next(at for at, each in enumerate(host.children) if each.label in VERBS)
+                host.children.insert(verb + 1, gap)
 
 
 def _replace_empty_parents(gap: Phrase) -> None:
@@ -108,7 +125,7 @@ def _wh_movement(trace: Phrase, filler: Phrase, path: list[Phrase]) -> None:
         trace.gap = NP
     elif is_question and filler.label == "WHPP" and trace.tags & {"PRD", "CLR"}:
         trace.gap = PP
-    elif is_question and "PRD" in trace.tags:
+    elif (is_question or is_degree) and "PRD" in trace.tags:
         trace.gap = predicate("adj") if trace.label == "ADJP" or is_degree else NP
     else:
         return  # CCGbank extracts no other category
@@ -138,7 +155,7 @@ def _embedded_subject(trace: Phrase, path: list[Phrase]) -> None:
 def _right_node_raising(trace: Phrase, shared: Phrase) -> None:
     parent = trace.parent
     above = list(trace.ancestors())
-    if shared.parent not in above[1:]:
+    if shared.parent not in above[1:] or shared not in shared.parent.children:
         return
     path = above[: above.index(shared.parent)]
     if all(phrase.label in ("NP", "N") for phrase in (trace, *path, shared.parent)):
@@ -147,12 +164,21 @@ def _right_node_raising(trace: Phrase, shared: Phrase) -> None:
             phrase.label = "N"
     elif trace.label == "NP" != parent.label and _is_argument(trace):
         trace.gap, shared.role = NP, Role.SHARED
-    elif trace.label == parent.label == "VP" and shared.first_leaf.tag in ("VB", "VBG"):
-        trace.gap, shared.role = predicate(FEATURES[shared.first_leaf.tag]), Role.SHARED
+    elif _is_complement(trace, shared):
+        trace.gap, trace.filler, shared.role = NP, shared, Role.SHARED
     elif trace.label in ("NP", "N", "VP") and _is_just_before(trace, path, shared):
         shared.detach()
         parent.children.append(shared)
         shared.parent = parent
+
+
+def _is_complement(trace: Phrase, shared: Phrase) -> bool:
+    """Whether a verb lacks it, or it is the noun of "Bo has three _ and Ada has four _ cats"."""
+    if trace.label == "N":
+        return shared.parent.label in CLAUSES | {"VP"}
+    tags = trace.tags | shared.tags
+    is_clausal = trace.label in ("VP", "S", "SBAR", "ADJP") and tags.isdisjoint(ADJUNCT_TAGS)
+    return trace.parent.label == "VP" and (is_clausal or bool(tags & COMPLEMENT_TAGS))
 
 
 def _is_just_before(trace: Phrase, path: list[Phrase], shared: Phrase) -> bool:

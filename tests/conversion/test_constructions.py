@@ -14,7 +14,6 @@ CASES = tomllib.loads(Path(__file__).with_name("constructions.toml").read_text(e
 NEED_ANNOTATION = {
     "purpose clause",
     "prepositional passive",
-    "parenthetical clause",
     "argument clusters",
     "clusters with adjuncts",
     "right node raising",
@@ -27,7 +26,6 @@ NEED_ANNOTATION = {
     "tough movement with a subject",
     "infinitival relative with a subject",
     "extraposed object",
-    "shared verb phrase",
 }
 
 

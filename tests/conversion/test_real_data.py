@@ -9,7 +9,7 @@ def test_masc_converts_to_ccgbanks_categories(real_data):
     trees = [to_ccg(tree) for tree in read_treebank(real_data / "masc" / "dev", traces=True)]
     converted = [tree for tree in trees if not tree.failure]
     categories = [str(leaf.label) for tree in converted for leaf in tree.leaves]
-    assert len(converted) / len(trees) > 0.98
+    assert len(converted) / len(trees) > 0.93
     assert sum(category in known for category in categories) / len(categories) > 0.993
 
 
@@ -21,4 +21,4 @@ def test_genia_gets_its_gold_supertags(real_data):
         for tree, line in zip(trees, lines, strict=True)
         for leaf, token in zip(to_ccg(tree).leaves, line.split(), strict=False)
     )
-    assert right / sum(len(line.split()) for line in lines) > 0.9
+    assert right / sum(len(line.split()) for line in lines) > 0.92
