@@ -6,6 +6,7 @@ Each step has a module, and `_convert` runs them in order.
 import logging
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from itertools import chain, islice
 
 from ccg_rnng.ccg.category import Atom, Category, CategoryError
 from ccg_rnng.conversion.categories import annotate
@@ -22,9 +23,11 @@ from ccg_rnng.conversion.traces import resolve_traces
 from ccg_rnng.errors import CcgRnngError
 from ccg_rnng.formats.penn import EMPTY
 from ccg_rnng.limits import MAX_SENTENCE_WORDS
-from ccg_rnng.tree import NO_LABEL, Tree, failed_tree
+from ccg_rnng.tree import NO_LABEL, NO_TAG, Tree, failed_tree
 
 __all__ = ["to_ccg", "treebank_to_ccg"]
+
+_TREES_TO_JUDGE_BY, _LABELS_TO_NAME = 100, 10
 
 
 def to_ccg(tree: Tree[str]) -> Tree[Category]:
@@ -46,6 +49,9 @@ def to_ccg(tree: Tree[str]) -> Tree[Category]:
             raise UnconvertibleError(tree.failure)
         sentence = Sentence(tree)
         words = [word.word for word in sentence.words]
+        if sentence.unknown_labels:
+            notes["unknown_labels"] = tuple(dict.fromkeys(sentence.unknown_labels))
+            raise UnconvertibleError("unknown-label")
         return _convert(sentence).noted(**notes)
     except UnconvertibleError as error:
         reason = error.args[0]
@@ -56,18 +62,46 @@ def to_ccg(tree: Tree[str]) -> Tree[Category]:
 
 
 def treebank_to_ccg(trees: Iterable[Tree[str]]) -> Iterator[Tree[Category]]:
-    """Convert each tree as it comes, and at the end log how many failed for each reason."""
+    """Convert each tree as it comes, and at the end log how many failed for each reason.
+
+    A treebank is refused if most of its first trees have labels that are not the Penn Treebank's.
+    """
+    results = map(to_ccg, trees)
+    first = list(islice(results, _TREES_TO_JUDGE_BY))
+    _refuse_other_labels(first)
     outcomes: Counter[str | None] = Counter()
-    for tree in map(to_ccg, trees):
+    unknown: Counter[str] = Counter()
+    for tree in chain(first, results):
         outcomes[tree.failure] += 1
+        unknown.update(tree.notes.get("unknown_labels", ()))
         yield tree
     total, converted = outcomes.total(), outcomes.pop(None, 0)
     reasons = ", ".join(f"{reason} {count:,}" for reason, count in outcomes.most_common())
     logging.getLogger(__name__).info(
-        "Converted %s of %s sentences.%s",
+        "Converted %s of %s sentences.%s%s",
         f"{converted:,}",
         f"{total:,}",
         f" Left flat: {reasons}." if reasons else "",
+        f" Unknown labels: {_commonest(unknown)}." if unknown else "",
+    )
+
+
+def _refuse_other_labels(results: list[Tree[Category]]) -> None:
+    foreign = [tree.notes for tree in results if "unknown_labels" in tree.notes]
+    if 2 * len(foreign) <= len(results):
+        return
+    unknown = Counter(label for notes in foreign for label in notes["unknown_labels"])
+    if set(unknown) == {NO_TAG}:
+        cause = f"the words are tagged {NO_TAG}, and conversion needs their parts of speech"
+    else:
+        cause = f"only the Penn Treebank's labels can be converted, and not {_commonest(unknown)}"
+    raise CcgRnngError(cause, foreign[0].get("file"), foreign[0].get("line"))
+
+
+def _commonest(labels: Counter[str]) -> str:
+    named = ", ".join(label for label, _ in labels.most_common(_LABELS_TO_NAME))
+    return named + (
+        f" and {len(labels) - _LABELS_TO_NAME} more" if len(labels) > _LABELS_TO_NAME else ""
     )
 
 

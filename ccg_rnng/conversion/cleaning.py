@@ -5,9 +5,19 @@ from functools import lru_cache
 
 from ccg_rnng.conversion.hyphens import rejoin
 from ccg_rnng.conversion.phrase import NO_TAGS, Phrase
-from ccg_rnng.conversion.tables import ALIASES, DROPPED, MARKS, PUNCTUATION, TAG_ALIASES
+from ccg_rnng.conversion.tables import (
+    ALIASES,
+    DROPPED,
+    FUNCTION_TAGS,
+    MARKS,
+    MISSING_TAGS,
+    PHRASES,
+    PUNCTUATION,
+    TAG_ALIASES,
+    TAGS,
+)
 from ccg_rnng.formats.penn import EMPTY, bare_label
-from ccg_rnng.tree import Tree
+from ccg_rnng.tree import NO_TAG, Tree
 
 
 class Sentence:
@@ -18,9 +28,13 @@ class Sentence:
         self.empty_elements: list[Phrase] = []
         self.antecedents: dict[str, Phrase] = {}
         self.function_tags: set[str] = set()
+        self.unknown_labels: list[str] = []
         self.root = Phrase("FRAG", [])
         self._add(tree, self.root)
-        if any(word.label == "HYPH" for word in self.words):
+        # Treebanks tag a garbled word XX. That does no harm unless it is common, or may be a head.
+        if 2 * sum(word.tag == NO_TAG for word in self.words) > len(self.words):
+            self.unknown_labels.append(NO_TAG)
+        if not self.unknown_labels and any(word.label == "HYPH" for word in self.words):
             self.words = rejoin(self.words)
         _face_quotes(self.words)
 
@@ -28,17 +42,17 @@ class Sentence:
         label, children = tree.label, tree.children
         if label in DROPPED:
             return
+        if not children and label != EMPTY:
+            if not (tag := MISSING_TAGS.get(bare_label(label))):
+                self._add_word(tree, parent)
+                return
+            notes = {"full_label": label}
+            label, children = bare_label(label), (Tree(tag, word=tree.word),)
+            tree = Tree(label, children, notes=notes)
+        if label not in PHRASES and label not in TAGS and label != EMPTY:
+            self.unknown_labels.append(label)
         phrase = Phrase(ALIASES.get(label, label), [])
         phrase.parent = parent
-        if not children and label != EMPTY:
-            label = "HYPH" if (label, tree.word) == ("SYM", "$$") else _plain_tag(label)
-            phrase.word, phrase.tag = _mended(tree.word, label), label
-            phrase.label = ALIASES.get(label, label)
-            if label in PUNCTUATION:
-                phrase.mark = MARKS.get(tree.word) or PUNCTUATION[label]
-            self.words.append(phrase)
-            parent.children.append(phrase)
-            return
         if full_label := tree.notes.get("full_label"):
             phrase.tags, phrase.index = _read_label(full_label)
             self.function_tags |= phrase.tags
@@ -54,6 +68,19 @@ class Sentence:
             if phrase.index:
                 self.antecedents[phrase.index] = phrase
         parent.children.append(phrase)
+
+    def _add_word(self, leaf: Tree[str], parent: Phrase) -> None:
+        """Function tags and indices stray onto some tags, as in `CC-1`. MASC's slash is a `SYM`."""
+        tag = "HYPH" if (leaf.label, leaf.word) == ("SYM", "$$") else bare_label(leaf.label)
+        tag = TAG_ALIASES.get(tag, tag)
+        if tag not in TAGS and (tag != NO_TAG or parent.label in ("VP", "PP", "SBAR")):
+            self.unknown_labels.append(tag)
+        word = Phrase(ALIASES.get(tag, tag), [])
+        word.word, word.tag, word.parent = _mended(leaf.word, tag), tag, parent
+        if tag in PUNCTUATION:
+            word.mark = MARKS.get(leaf.word) or PUNCTUATION[tag]
+        self.words.append(word)
+        parent.children.append(word)
 
     def _add_empty(self, phrase: Phrase, token: str) -> None:
         """The antecedent's index is on the token, as in `*T*-1`, or in CRAFT on the label."""
@@ -78,17 +105,6 @@ def _mended(word: str, tag: str) -> str:
 
 
 @lru_cache(maxsize=1 << 12)
-def _plain_tag(label: str) -> str:
-    """A part-of-speech tag, without the function tags and indices that stray onto some.
-
-    >>> [_plain_tag(label) for label in ("CC-1", "RB=2", "ADJP-PRD", "-LRB-")]
-    ['CC', 'RB', 'JJ', '-LRB-']
-    """
-    tag = bare_label(label)
-    return TAG_ALIASES.get(tag, tag)
-
-
-@lru_cache(maxsize=1 << 12)
 def _read_label(label: str) -> tuple[frozenset[str], str]:
     """The function tags and the index. A remnant of gapping has the tags `=` and, say, `=2`.
 
@@ -96,7 +112,8 @@ def _read_label(label: str) -> tuple[frozenset[str], str]:
     >>> sorted(tags), index
     (['=', '=2', 'SBJ'], '1')
     """
-    tags = re.findall(r"(?<=-)[A-Z]+|=\d+", label) + re.findall("=", label)
+    tags = [tag for tag in re.findall(r"(?<=-)[A-Z]+", label) if tag in FUNCTION_TAGS]
+    tags += re.findall(r"=\d+", label) + re.findall("=", label)
     index = re.search(r"-(\d+)", label)
     return frozenset(tags), index[1] if index else ""
 

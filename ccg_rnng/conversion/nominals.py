@@ -47,7 +47,10 @@ def _end_of_base(children: list[Phrase], places: list[int]) -> int:
 
 def _modifies_whole(child: Phrase, previous: Phrase) -> bool:
     if child.label == "SBAR":
-        is_relative = "RELATIVE" in child.tags or child.children[0].label in WH
+        first = child.children[0] if child.is_coordination else child
+        is_relative = "RELATIVE" in first.tags or any(
+            each.label in WH for each in first.children[:1]
+        )
         return is_relative or bool(child.tags & ADJUNCT_TAGS) or previous.label not in NOUNS
     return child.label in _POSTMODIFIERS or (previous.label == "PRP" and child.label not in NOUNS)
 

@@ -25,12 +25,16 @@ COMPLEMENT_TAGS = frozenset(_LABELS["complement_tags"])
 ADJUNCT_TAGS = frozenset(_LABELS["adjunct_tags"])
 ALIASES: dict[str, str] = _LABELS["aliases"]
 TAG_ALIASES: dict[str, str] = _LABELS["tag_aliases"]
+MISSING_TAGS: dict[str, str] = _LABELS["missing_tags"]
 COMPLEMENTS = _sets(_LABELS["complements"])
 CATEGORIES = {label: Category.parse(text) for label, text in _LABELS["categories"].items()}
 FEATURES: dict[str, str] = _LABELS["features"]
 PUNCTUATION: dict[str, str] = _LABELS["punctuation"]
 MARKS: dict[str, str] = _LABELS["marks"]
 WORDS = _sets(_LABELS["words"])
+TAGS = frozenset([*_LABELS["tags"].split(), *PUNCTUATION, "#"])
+PHRASES = frozenset([*_LABELS["phrases"].split(), *ALIASES])
+FUNCTION_TAGS = COMPLEMENT_TAGS | ADJUNCT_TAGS | frozenset(_LABELS["other_tags"])
 
 VERBS, NOUNS, PREPOSITIONS = _CLASSES["verb"], _CLASSES["noun"], _CLASSES["preposition"]
 DETERMINERS, PRONOUNS = _CLASSES["determiner"], _CLASSES["pronoun"]

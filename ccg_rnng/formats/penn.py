@@ -12,6 +12,7 @@ _MARKUP = re.compile(r"(?:CODE|CODING|COMMENT|METADATA|VERSION)(?:-|$)")
 _PHRASAL = re.compile(r"W?(?:NP|PP|ADVP|ADJP|IP|CP)(?:[-=;{]|$)")
 _MAY_BE_SILENT = re.compile(r"(?:C|P|TO|CONJ|W(?:NP|PP|ADVP|ADJP|QP|XP))(?:[-=]|$)")
 _STARRED = re.compile(r"\*(?:\S+\*)?(?:[-=]\d+)*")
+_TRACE = re.compile(r"\*(?:T|ICH|EXP|RNR|PPA|PRO)\*-\d+")
 _EMPHASISED = re.compile(r"\*(?!(?:pro|con|exp|arb)\*)[A-Za-z][a-z]+\*")
 _SYMBOL_TAGS = frozenset({"SYM", "NFP", "PU", "PUNC", "LS", ".", ",", ":"})
 _TO_PARENTHESES, _TO_BRACES = str.maketrans("{}", "()"), str.maketrans("()", "{}")
@@ -59,8 +60,10 @@ def is_empty_element(tag: str, token: str, has_id: bool = False) -> bool:
     >>> [is_empty_element(*leaf, True) for leaf in [("CD", "0"), ("SYM", "*"), ("UH", "*sigh*")]]
     [False, False, False]
     """
-    if tag == EMPTY or token[0] not in "*0":
-        return tag == EMPTY
+    if tag.startswith(EMPTY) or _TRACE.fullmatch(token):  # CHILDES has -NONE-A-PASS- and the like
+        return True
+    if token[0] not in "*0":
+        return False
     if token == "0":
         return bool(_MAY_BE_SILENT.match(tag))
     if not _STARRED.fullmatch(token):
