@@ -23,6 +23,9 @@ def tagged(tree):
         ("(NP (NN tea) (HYPH -) (HYPH -) (NN milk))", "tea/NN -/HYPH -/HYPH milk/NN"),
         ("(S (EDITED (NP (PRP I))) (NP-SBJ (PRP we)) (VP (VBD won)))", "we/PRP won/VBD"),
         ("(S (NP-SBJ (PRP We)) (VP (MD RSQUOll) (VP (VB go))))", "We/PRP 'll/MD go/VB"),
+        ("(NP (NML (NN oak) (SYM $$) (NN ash)) (NNS logs))", "oak/ash/NN logs/NNS"),
+        ("(NP (NN-4 oak) (CC-1 or) (RB-TMP-TMP now) (NN=2 ash))", "oak/NN or/CC now/RB ash/NN"),
+        ("(S (NP-SBJ Ada) (VP (VBZ is) (ADJP-PRD calm)))", "Ada/NN is/VBZ calm/JJ"),
     ],
 )
 def test_words_and_tags(text, expected, convert):
@@ -48,6 +51,14 @@ def test_words_and_tags(text, expected, convert):
         (
             "(S (NP-SBJ (NP (NNP Bo)) (, ,) (NP (DT a) (NN cook))) (, ,) (VP (VBD sang) (. .)))",
             "(S (NP-SBJ (NP (NNP Bo)) (, ,) (NP (DT a) (NN cook)) (, ,)) (VP (VBD sang)) (. .))",
+        ),
+        (
+            "(S (NP-<ANIM>-<AGENT-V1> (PRP we)) (VP (VBP-<V1> row) (NP-OBJ (NNS boats))))",
+            "(S (NP-SBJ (PRP we)) (VP (VBP row) (NP (NNS boats))))",
+        ),
+        (
+            "(NP (NP (NNS men)) (SBAR (NP-SBJ (WP who)) (S (VP (VBP row)))))",
+            "(NP (NP (NNS men)) (SBAR (WHNP (WP who)) (S (VP (VBP row)))))",
         ),
         ("(HEADING (NP (NNS Methods)))", "(NP (NNS Methods))"),
     ],

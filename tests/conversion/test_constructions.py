@@ -26,6 +26,13 @@ NEED_ANNOTATION = {
     "tough movement with a subject",
     "infinitival relative with a subject",
     "extraposed object",
+    "parasitic gap",
+    "shared clause",
+    "shared prepositional phrase",
+    "shared participle",
+    "noun shared by two clauses",
+    "small clauses as clusters",
+    "embedded degree question",
 }
 
 
@@ -77,6 +84,7 @@ def test_without_traces_or_function_tags(name, convert):
         ("gap before a complement", {">T", "<T", "<Bx"}),
         ("right node raising", {">T", ">B", "coord"}),
         ("argument clusters", {"<T", "<B", "coord"}),
+        ("parasitic gap", {">B", "<Sx"}),
         ("apposition", {"conj", "coord", "rp"}),
         ("vocative", {"rtc"}),
     ],

@@ -3,6 +3,7 @@
 import json
 from itertools import count, islice
 
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -48,6 +49,49 @@ def test_the_command_needs_something_to_do(cli):
 def test_derivations_are_refused(cli):
     result = cli("convert", DATA / "sample-dev.auto", "--to-ccg")
     assert result.exit_code == 2 and "only Penn trees" in result.stderr and not result.stdout
+
+
+@pytest.mark.parametrize(
+    ("text", "named"),
+    [
+        ("(S (NP (XX Owls)) (VP (XX hunt) (NP (XX mice))))", "tagged XX"),
+        ("(S (NP (NNS Owls)) (VP (XX hunt) (NP (NNS mice))))", "tagged XX"),
+        ("(S (NP (NOUN Owls)) (VP (VERB hunt)))", "NOUN, VERB"),
+        ("(S (NP Owls) (VP hunt))", "VP"),
+        ("(s (np (nns owls)) (vp (vbp hunt)))", "nns"),
+        ("(IP-MAT (NP-SBJ (NNS Owls)) (VBP hunt))", "IP"),
+        ("(S (NP^S (NNS Owls)) (@S (VP^S (VBP hunt)) (. .)))", "NP^S, @S"),
+        ("(S (NP (NN Tea)) (VP (COP is) (ADJP (JJ hot))))", "COP"),
+    ],
+)
+def test_other_labels_are_refused_by_name(text, named, cli):
+    result = cli("convert", "--to-ccg", input=text)
+    assert result.exit_code == 2 and named in result.stderr and not result.stdout
+
+
+def test_one_unknown_label_costs_only_its_sentence(cli):
+    result = cli("convert", "--to-ccg", input=PLAIN + PLAIN.replace("VBP", "VPB") + PLAIN)
+    assert result.exit_code == 0
+    assert result.stderr.endswith("Left flat: unknown-label 1. Unknown labels: VPB.\n")
+
+
+@pytest.mark.parametrize("trace", ["(-NONE-A-PASS- *T*-1)", "(-NONE-ABAR- *)", "(NN *T*-1)"])
+def test_a_trace_is_never_a_word(trace, convert):
+    tree = convert(f"(S (NP-1 (PRP It)) (VP (VBD was) (VP (VBN sold) (NP {trace}))))")
+    assert tree.words == ("It", "was", "sold")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "(S (NP-SBJ (PRP We)) (VP (VP (VBD sat) (ADVP (RB down))) (VP (VBD ate))))",
+        "(S (S (NP-SBJ (PRP We)) (VP (VBD sat))) (S (NP-SBJ (PRP it)) (VP (VBD hailed))))",
+        "(NP (NP (NNS boats)) (VP (VBD sank)))",
+        "(S (NP-SBJ (PRP We)) (VP (VBD sat)) (SQ (VBD did) (NP-SBJ (PRP it)) (VP (VB hail))))",
+    ],
+)
+def test_no_finite_clause_becomes_a_modifier_for_want_of_an_analysis(text, convert):
+    assert convert(text).failure == "loose-clause"
 
 
 def test_a_treebank_streams():

@@ -9,7 +9,7 @@ def test_masc_converts_to_ccgbanks_categories(real_data):
     trees = [to_ccg(tree) for tree in read_treebank(real_data / "masc" / "dev", traces=True)]
     converted = [tree for tree in trees if not tree.failure]
     categories = [str(leaf.label) for tree in converted for leaf in tree.leaves]
-    assert len(converted) / len(trees) > 0.93
+    assert len(converted) / len(trees) > 0.92
     assert sum(category in known for category in categories) / len(categories) > 0.993
 
 
