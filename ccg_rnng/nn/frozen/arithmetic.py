@@ -5,22 +5,20 @@ PyTorch's. On a GPU they are tensors. The same code serves both.
 """
 
 from collections.abc import Iterable
-from functools import cached_property
 from types import ModuleType
 from typing import Any, TypeAlias
 
 import numpy as np
 import torch
 from torch import Tensor
-from torch.nn.functional import linear
 
 from ccg_rnng.arrays import Floats
+from ccg_rnng.nn.kernels.products import FixedProduct, rounded_up
 
 Array: TypeAlias = Any
 
 _FIRST_ROWS = 512
 _FEW_ROWS = 3
-_USUAL_ROWS = 64
 # From this many weights on, NumPy's BLAS starts threads, whatever PyTorch has been told.
 _ONE_THREAD = 460_800
 
@@ -46,37 +44,27 @@ def empty(like: Array, *shape: int) -> Array:
 
 
 class Product:
-    """A linear layer, from a weight [outputs, inputs], by the quickest way for each count of rows.
+    """A `FixedProduct` for arrays, from a weight [outputs, inputs].
 
-    oneDNN multiplies by a weight that is packed for it up to twice as fast as PyTorch's usual
-    product. It compiles a kernel for each count of rows, so those are rounded up to a few. A call
-    to it costs as much as a small product, so NumPy takes those, a row at a time.
+    A call to oneDNN costs as much as a small product, so NumPy takes those, a row at a time.
     """
 
     def __init__(self, weight: Tensor, bias: Tensor | None = None) -> None:
-        self._weight, self._bias = weight.contiguous(), bias
-        is_x86 = torch.backends.cpu.get_cpu_capability().startswith("AVX")  # Arm is untested
-        self._is_packable = weight.is_cpu and is_x86 and torch.backends.mkldnn.is_available()
-        self._arrays = array_of(self._weight), None if bias is None else array_of(bias)
-        self._most_for_numpy = _FEW_ROWS * (self._is_packable and weight.numel() < _ONE_THREAD)
+        product = FixedProduct(weight := weight.contiguous(), bias)
+        self._multiply, self._is_packed = product.exactly, product.is_packed
+        self._arrays = array_of(weight), None if bias is None else array_of(bias)
+        self._most_for_numpy = _FEW_ROWS * (self._is_packed and weight.numel() < _ONE_THREAD)
 
     def __call__(self, rows: Array) -> Array:
         if (count := len(rows)) <= self._most_for_numpy:
             weight, bias = self._arrays
             result = (weight @ rows[:, :, None])[:, :, 0]
             return result if bias is None else result + bias
-        if not self._is_packable:
-            return array_of(linear(tensor_of(rows), self._weight, self._bias))
-        if padding := -count % (1 << count.bit_length() // 2):
+        if not self._is_packed:
+            return array_of(self._multiply(tensor_of(rows)))
+        if padding := rounded_up(count, 1) - count:
             rows = np.concatenate([rows, rows[:padding]])
-        multiply = torch.ops.mkldnn._linear_pointwise.default
-        result = multiply(torch.from_numpy(rows), self._packed, self._bias, "none", (), "")
-        return result.numpy()[:count]
-
-    @cached_property
-    def _packed(self) -> Tensor:
-        packed: Tensor = torch.ops.mkldnn._reorder_linear_weight(self._weight, _USUAL_ROWS)
-        return packed
+        return self._multiply(torch.from_numpy(rows)).numpy()[:count]
 
 
 def lstm_cell(gates: Array, c: Array) -> Array:
