@@ -29,6 +29,7 @@ VALUES_BEFORE_ADDED: dict[str, Any] = {
     "optimizer": "adamw",
     "half_precision": False,
     "language_model": "",
+    "adapter_rank": 0,
 }
 
 # These are stored with a model, but play no part in training it.
@@ -36,7 +37,7 @@ SEARCH_SETTINGS = ("beam", "word_beam", "margin", "fast_track", "max_actions")
 
 _GREATEST = {
     **dict.fromkeys(("beam", "word_beam", "fast_track"), MAX_BEAM),
-    **dict.fromkeys(("size", "reader_size"), MAX_VECTOR_SIZE),
+    **dict.fromkeys(("size", "reader_size", "adapter_rank"), MAX_VECTOR_SIZE),
     **dict.fromkeys(("layers", "reader_layers", "frozen_layers"), MAX_LAYERS),
     "margin": inf,
 }
@@ -44,6 +45,7 @@ _GREATEST_OTHERWISE = 2**63 - 1
 
 _DISCRIMINATIVE: dict[str, Any] = {"size": 128, "beam": 8, "word_beam": 4, "margin": 3.0}
 _WITH_ENCODER = {**_DISCRIMINATIVE, "model": "discriminative", "batch_size": 32, "epochs": 10}
+_WITH_ADAPTERS = {**_WITH_ENCODER, "encoder_learning_rate": 1e-3}
 
 _WITH_LANGUAGE_MODEL: dict[str, Any] = {
     "pieces": 2000,
@@ -120,6 +122,7 @@ class Settings:
     reader_layers: int = 0
     encoder: str = ""
     frozen_layers: int = 0
+    adapter_rank: int = 0
     tagging: float = 0.0
     language_model: str = ""
 
@@ -167,8 +170,9 @@ class Settings:
             raise CcgRnngError("a language model predicts words: its model is generative")
         if self.tagging and (self.generative or (self.reader == "buffer" and not self.encoder)):
             raise CcgRnngError("tagging needs a discriminative model that sees the whole sentence")
-        if self.frozen_layers and not self.encoder:
-            raise CcgRnngError("frozen_layers applies only to an encoder")
+        for name in ("frozen_layers", "adapter_rank"):
+            if getattr(self, name) and not self.encoder:
+                raise CcgRnngError(f"{name} applies only to an encoder")
         if self.rules and not self.derivations:
             raise CcgRnngError("rules apply only to a CCG model with lexical categories")
         object.__setattr__(self, "strategy", str(Strategy.parse(self.strategy)))
@@ -184,7 +188,9 @@ class Settings:
         defaults = _DISCRIMINATIVE if chosen.get("model") == "discriminative" else {}
         if chosen.get("language_model"):
             defaults = _WITH_LANGUAGE_MODEL
-        return Settings(**{**(_WITH_ENCODER if chosen.get("encoder") else defaults), **chosen})
+        if chosen.get("encoder"):
+            defaults = _WITH_ADAPTERS if chosen.get("adapter_rank") else _WITH_ENCODER
+        return Settings(**defaults | chosen)
 
     @property
     def generative(self) -> bool:

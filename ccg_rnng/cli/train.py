@@ -37,6 +37,11 @@ _POSITIVE = click.IntRange(1)
 @click.option("--unconstrained", is_flag=True, default=None, help="No consistency masks.")
 @click.option("--rules", metavar="NAME|FILE", help="The CCG rules.  [default: the best fit]")
 @click.option("--encoder", metavar="HF_NAME", help="Fine-tune this encoder as the reader.")
+@click.option(
+    "--adapter-rank",
+    type=_POSITIVE,
+    help="Leave the encoder as it is, and train and save only adapters of this rank, such as 16.",
+)
 @click.option("--language-model", metavar="HF_NAME", help="Take the words from this causal model.")
 @click.option("--init", metavar="MODEL", help="Fine-tune a copy of this model, such as english.")
 @click.option("--preset", type=click.Choice(list(PRESETS)), help="A paper's settings.")

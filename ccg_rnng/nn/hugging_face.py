@@ -1,11 +1,14 @@
 """Loading from Hugging Face, or from a model folder that anyone may have made. No code is run."""
 
 import json
-from collections.abc import Iterator
+import logging
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from functools import partial
+from hashlib import sha256
 from math import inf
 from pathlib import Path
+from threading import Lock, RLock
 from typing import Any, NamedTuple
 
 import torch
@@ -31,27 +34,43 @@ _DATA_FILES = {
 }
 _LARGEST_SIZE = 1 << 24
 _FEWEST_TOKENS = 10
+_VALUES_IN_FINGERPRINT = 256
+
+TOKENIZING = Lock()
+"""To be held while calling a tokenizer, which keeps each call's options in itself."""
+_LOADING = RLock()  # which changes the libraries' settings, and then puts them back
+
+
+class Pin(NamedTuple):
+    """Which weights a name stood for in training."""
+
+    revision: str
+    """The commit on the Hub. A folder has none."""
+    fingerprint: str
 
 
 class Pretrained(NamedTuple):
     config: Any
     tokenizer: Any
     network: Any
+    pin: Pin | None = None
+
+
+_Loader = Callable[[Path], tuple[Pretrained, set[str]]]
+"""Gives also the names of the weights that the folder lacks, and which nothing uses."""
 
 
 def pretrained_encoder(source: str) -> Pretrained:
-    """From a name on the Hub, or a folder."""
-    with _loading(source) as transformers:
-        config, tokenizer = _config_and_tokenizer(transformers, source)
-        model, report = transformers.AutoModel.from_pretrained(
-            source, output_loading_info=True, **_MODEL_OPTIONS
-        )
-        encoder = _assembled(config, tokenizer, model)
-        absent = set(report["missing_keys"])
-        missing = {name: weight for name, weight in model.named_parameters() if name in absent}
-        if needed := _weights_in_use(encoder, missing):
-            raise ValueError(f"its files lack {len(needed)} of its weights, such as {needed[0]}")
-    return encoder
+    """To be fine-tuned and saved whole: from a name on the Hub, or a folder."""
+    return _encoder(source)[0]
+
+
+def pinned_encoder(name: str, pin: Pin | None = None) -> Pretrained:
+    return _pinned(name, pin, "encoder", partial(_encoder, use_safetensors=True))
+
+
+def pinned_causal_model(name: str, pin: Pin | None = None) -> Pretrained:
+    return _pinned(name, pin, "language model", _causal_model)
 
 
 def saved_encoder(folder: Path) -> Pretrained:
@@ -63,43 +82,82 @@ def saved_encoder(folder: Path) -> Pretrained:
         return _assembled(config, tokenizer, model)
 
 
-def causal_model(name: str, revision: str | None) -> tuple[str, Pretrained]:
-    """With its commit on the Hub. A commit that is whole on disk needs no connection."""
+def _encoder(source: str | Path, **options: Any) -> tuple[Pretrained, set[str]]:
+    with _loading(source) as transformers:
+        config, tokenizer = _config_and_tokenizer(transformers, source)
+        model, report = transformers.AutoModel.from_pretrained(
+            source, output_loading_info=True, **options, **_MODEL_OPTIONS
+        )
+        encoder = _assembled(config, tokenizer, model)
+        absent = set(report["missing_keys"])
+        missing = {name: weight for name, weight in model.named_parameters() if name in absent}
+        _require_none_missing(_weights_in_use(encoder, missing))
+    return encoder, absent
+
+
+def _causal_model(folder: Path) -> tuple[Pretrained, set[str]]:
+    with _loading(folder, "language model") as transformers:
+        config, tokenizer = _config_and_tokenizer(transformers, folder)
+        model, report = transformers.AutoModelForCausalLM.from_pretrained(
+            folder, use_safetensors=True, output_loading_info=True, **_MODEL_OPTIONS
+        )
+        _require_none_missing(sorted(report["missing_keys"]))
+        return _assembled(config, tokenizer, model), set()
+
+
+def _require_none_missing(weights: list[str]) -> None:
+    if weights:
+        raise ValueError(f"its files lack {len(weights)} of its weights, such as {weights[0]}")
+
+
+def _pinned(name: str, pin: Pin | None, what: str, load: _Loader) -> Pretrained:
+    """As a model was trained with it, or without a pin as it is today."""
     import_extra("transformers", "transformers")  # before anything is downloaded for it
+
+    def opened(folder: Path, revision: str) -> Pretrained:
+        require_inert(folder, what)
+        with _offline():
+            pretrained, unused = load(folder)
+        return pretrained._replace(pin=Pin(revision, _fingerprint(pretrained.network, unused)))
+
+    if not pin.revision if pin else Path(name).is_dir():
+        if not Path(name).is_dir():
+            raise CcgRnngError(f"the folder of this model's {what} is missing", name)
+        # Only here: a commit cannot change, and its fingerprint could, with the library's layout.
+        if pin not in (None, (found := opened(Path(name), "")).pin):
+            raise CcgRnngError(f"this {what} has changed since the model was trained", name)
+        return found
+    if pin:
+        with suppress(OSError, CcgRnngError):  # a commit that is whole on disk needs no connection
+            return opened(_snapshot(name, pin.revision, what, local_files_only=True), pin.revision)
+    folder = _snapshot(name, pin.revision if pin else None, what)
+    return opened(folder, folder.name)
+
+
+def _snapshot(name: str, revision: str | None, what: str, **options: Any) -> Path:
     hub = import_extra("huggingface_hub", "transformers")
-    download = partial(hub.snapshot_download, name, revision=revision, **_DATA_FILES)
-    if revision:
-        with suppress(OSError, CcgRnngError):
-            return revision, saved_causal_model(Path(download(local_files_only=True)))
     try:
-        folder = Path(download())
+        with _LOADING:  # for which another thread may have gone offline
+            return Path(hub.snapshot_download(name, revision=revision, **_DATA_FILES, **options))
     except (hub.errors.HFValidationError, hub.errors.RepositoryNotFoundError) as error:
         raise CcgRnngError(
-            f"the language model {name} is no folder, nor a model on the Hugging Face Hub that "
+            f"the {what} {name} is no folder, nor a model on the Hugging Face Hub that "
             "you may read: check its name, and run `hf auth login` if it is private or gated"
         ) from error
     except Exception as error:  # the client's errors share no narrower base
         wanted = f"{name}, commit {revision}," if revision else name
         raise CcgRnngError(
-            f"the language model {wanted} is not on this machine, and could not be downloaded "
+            f"the {what} {wanted} is not on this machine, and could not be downloaded "
             f"({_first_line(error)}). Run this once with a connection, or copy the Hugging Face "
             "cache from a machine that has"
         ) from error
-    return folder.name, saved_causal_model(folder)
 
 
-def saved_causal_model(folder: Path) -> Pretrained:
-    if not folder.is_dir():
-        raise CcgRnngError("the folder of this model's language model is missing", folder)
-    require_inert(folder, "language model")
-    with _loading(folder, "language model") as transformers, _offline():
-        config, tokenizer = _config_and_tokenizer(transformers, folder)
-        model, report = transformers.AutoModelForCausalLM.from_pretrained(
-            folder, use_safetensors=True, output_loading_info=True, **_MODEL_OPTIONS
-        )
-        if missing := sorted(report["missing_keys"]):
-            raise ValueError(f"its files lack {len(missing)} of its weights, such as {missing[0]}")
-        return _assembled(config, tokenizer, model)
+def _fingerprint(network: Any, unused: set[str]) -> str:
+    """Of a little of every tensor, in no order that the library could change."""
+    weights = (weight.detach() for name, weight in network.named_parameters() if name not in unused)
+    samples = (weight.flatten()[:_VALUES_IN_FINGERPRINT].numpy().tobytes() for weight in weights)
+    return sha256(b"".join(sorted(samples))).hexdigest()
 
 
 def require_inert(folder: Path, what: str = "encoder") -> None:
@@ -163,24 +221,42 @@ def _weights_in_use(encoder: Pretrained, weights: dict[str, torch.Tensor]) -> li
 def _offline() -> Iterator[None]:
     """`local_files_only` does not reach all that a configuration can make transformers fetch."""
     constants: Any = import_extra("huggingface_hub.constants", "transformers")
-    before, constants.HF_HUB_OFFLINE = constants.HF_HUB_OFFLINE, True
-    try:
-        yield
-    finally:
-        constants.HF_HUB_OFFLINE = before
+    with _LOADING:
+        before, constants.HF_HUB_OFFLINE = constants.HF_HUB_OFFLINE, True
+        try:
+            yield
+        finally:
+            constants.HF_HUB_OFFLINE = before
 
 
 @contextmanager
 def _loading(source: str | Path, what: str = "encoder") -> Iterator[Any]:
+    """Quietly: the library would warn of every weight that we have no use for."""
     transformers = import_extra("transformers", "transformers")
-    transformers.logging.set_verbosity_error()
-    transformers.logging.disable_progress_bar()
+    logger = logging.getLogger("transformers")
+    with _LOADING:
+        level = logger.level
+        logger.setLevel(logging.ERROR)
+        try:
+            with _without_progress_bars(transformers):
+                yield transformers
+        except CcgRnngError:
+            raise
+        except Exception as error:  # the tokenizers library raises nothing narrower
+            raise CcgRnngError(f"cannot load this {what}: {_first_line(error)}", source) from error
+        finally:
+            logger.setLevel(level)
+
+
+@contextmanager
+def _without_progress_bars(transformers: Any) -> Iterator[None]:
+    if had_bars := transformers.logging.is_progress_bar_enabled():
+        transformers.logging.disable_progress_bar()
     try:
-        yield transformers
-    except CcgRnngError:
-        raise
-    except Exception as error:  # the tokenizers library raises nothing narrower
-        raise CcgRnngError(f"cannot load this {what}: {_first_line(error)}", source) from error
+        yield
+    finally:
+        if had_bars:
+            transformers.logging.enable_progress_bar()
 
 
 def _first_line(error: Exception) -> str:

@@ -63,8 +63,8 @@ class Model:
             parts = label_parts(grammar.labels, [counts[label] for label in grammar.labels])
         derivations = trees if rules else ()
         tags, encoder = learn_tags(trees, settings), None
-        if name := settings.encoder:
-            encoder = PretrainedEncoder(name, settings.size, True, settings.reader_layers)
+        if settings.encoder:
+            encoder = PretrainedEncoder(settings)
         causal = language_model(settings.language_model) if settings.language_model else None
         model = Model(
             settings,

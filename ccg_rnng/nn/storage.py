@@ -19,7 +19,8 @@ from ccg_rnng.ccg.category import Category
 from ccg_rnng.collector import collector_paused
 from ccg_rnng.constraints.grammar import Grammar
 from ccg_rnng.errors import CcgRnngError, import_extra
-from ccg_rnng.nn.lm.causal import Pin, language_model
+from ccg_rnng.nn.hugging_face import Pin, pinned_encoder, saved_encoder
+from ccg_rnng.nn.lm.causal import language_model
 from ccg_rnng.nn.model import Model
 from ccg_rnng.nn.network import Network
 from ccg_rnng.nn.pretrained import PretrainedEncoder
@@ -35,7 +36,7 @@ from ccg_rnng.settings import VALUES_BEFORE_ADDED, Settings
 from ccg_rnng.text.tokenizer import Tokenizer
 from ccg_rnng.vocab.words import Vocabulary
 
-FORMAT_VERSION = 3
+FORMAT_VERSION = 4
 DESCRIPTION = "model.json"
 PIECES = "pieces.model"
 WEIGHTS = "weights.safetensors"
@@ -55,8 +56,8 @@ _SIGNS_OF_DAMAGE = (
 def save_description(model: Model, folder: Path) -> None:
     """All but the weights. It never changes during training."""
     write_atomically(folder / PIECES, model.vocabulary.piece_model)
-    if model.network.pretrained:
-        model.network.pretrained.save_description(folder / ENCODER)
+    if (encoder := model.network.pretrained) and not encoder.pin:
+        encoder.save_description(folder / ENCODER)
     description = {
         "format": FORMAT_VERSION,
         "settings": asdict(model.settings),
@@ -70,6 +71,7 @@ def save_description(model: Model, folder: Path) -> None:
         "coindexation": {str(label): text for label, text in model.coindexation.items()},
         "tags": model.tags,
         "language_model": model.language_model and model.language_model.pin._asdict(),
+        "encoder": encoder.pin._asdict() if encoder and encoder.pin else None,
     }
     write_atomically(folder / DESCRIPTION, json.dumps(description, ensure_ascii=False).encode())
 
@@ -108,11 +110,13 @@ def load_description(folder: Path, weights: str = WEIGHTS, prefix: str = "") -> 
         require_bounded(grammar, stored["label_parts"], shapes)
         vocabulary = Vocabulary(stored["pieces"], stored["clues"], piece_model)
         tags, encoder = stored.get("tags", []), None  # format 1 has no tags
-        if settings.encoder:
+        if settings.adapter_rank:
+            pretrained = pinned_encoder(settings.encoder, Pin(**stored["encoder"]))
+            with AllocationLimit(shapes, path):
+                encoder = PretrainedEncoder(settings, pretrained)
+        elif settings.encoder:
             with AllocationLimit(shapes, folder / ENCODER / "config.json"):
-                encoder = PretrainedEncoder(
-                    folder / ENCODER, settings.size, False, settings.reader_layers
-                )
+                encoder = PretrainedEncoder(settings, saved_encoder(folder / ENCODER))
         name = settings.language_model
         causal = language_model(name, Pin(**stored["language_model"])) if name else None
         with AllocationLimit(shapes, path):

@@ -26,7 +26,7 @@ _TABLES = {"settings": Settings, "grammar": Grammar, "tokenizer": Tokenizer}
 _KEYS = {
     *_TABLES,
     *("format", "pieces", "pieces_sha256", "clues"),
-    *("label_parts", "category_counts", "coindexation", "tags", "language_model"),
+    *("label_parts", "category_counts", "coindexation", "tags", "language_model", "encoder"),
 }
 _GRAMMAR_LIMITS = {
     "max_children": MAX_SENTENCE_WORDS,

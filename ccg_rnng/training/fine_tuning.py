@@ -20,7 +20,7 @@ _FIXED = (
     *("grammar", "model", "strategy", "unconstrained", "rules"),
     *("lexical_categories", "function_tags", "size", "layers", "pieces", "spelling_clues"),
     *("structured_categories", "top_item", "action_history"),
-    *("reader", "reader_size", "reader_layers", "encoder", "language_model"),
+    *("reader", "reader_size", "reader_layers", "encoder", "adapter_rank", "language_model"),
 )
 _INHERITED = (*_FIXED, *SEARCH_SETTINGS, "max_n", "tagging", "frozen_layers")
 # Smaller steps than from scratch, and more of them, since the new trees are often few.
@@ -31,7 +31,8 @@ def fine_tuning_settings(start: Settings, given: dict[str, Any]) -> Settings:
     """The network and its search stay. The schedule that suited the first treebank does not."""
     before = asdict(start)
     settings = Settings.of(**_DEFAULTS | {name: before[name] for name in _INHERITED} | given)
-    for name in _FIXED:
+    # Frozen layers have no adapters.
+    for name in (*_FIXED, "frozen_layers") if start.adapter_rank else _FIXED:
         if (value := getattr(settings, name)) != before[name]:
             raise CcgRnngError(f"the initial model has {name} = {before[name]!r}, not {value!r}")
     return settings

@@ -61,8 +61,10 @@ def train(
     rule_set = rules if isinstance(rules, RuleSet | None) else RuleSet.load(rules)
     if rule_set:
         options["rules"] = rule_set.name
-    if (name := options.get("language_model")) and Path(name).is_dir():
-        options["language_model"] = str(Path(name).absolute())  # to be found from anywhere
+    # These are not saved with the model, so a folder must be found again from anywhere.
+    for kept_apart in ["language_model", *["encoder"] * bool(options.get("adapter_rank"))]:
+        if (name := options.get(kept_apart)) and Path(name).is_dir():
+            options[kept_apart] = str(Path(name).absolute())
     where = choose_device(device, threads)
     process_group = ProcessGroup.join(where)
     folder = Path(out) if out else default_folder(options.get("grammar", "ccg"), resume)

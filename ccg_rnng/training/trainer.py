@@ -46,14 +46,15 @@ class Progress:
 class Trainer:
     def __init__(self, network: Network, device: torch.device, group: ProcessGroup) -> None:
         self.settings = settings = network.settings
-        if network.pretrained and settings.frozen_layers:
-            network.pretrained.freeze(settings.frozen_layers)
         average = deepcopy(network).requires_grad_(False) if settings.averaging else network
         self.network, self.average = network.to(device), average.to(device)
         """The running average of the weights, which is what dev scores and what is saved."""
         self.progress = Progress()
         self._group, self._device = group, device
         self._bfloat16 = uses_bfloat16(settings, device)
+        if network.pretrained:
+            dtype = torch.bfloat16 if self._bfloat16 else torch.float32
+            network.pretrained.prepare_for_training(settings.frozen_layers, dtype)
 
         self.optimizer = Optimizer(network)
         self._teacher_forcing: nn.Module = TeacherForcing(network)

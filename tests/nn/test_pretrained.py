@@ -11,6 +11,8 @@ from safetensors.torch import load_file, save_file
 
 from ccg_rnng import CcgRnngError, Parser, train
 from ccg_rnng.nn.pretrained import PretrainedEncoder
+from ccg_rnng.nn.windows import end_to_end, side_by_side
+from ccg_rnng.settings import Settings
 from ccg_rnng.vocab.text import NumberedText
 from tests.models import sample, untrained
 from tests.nn.test_storage import edit
@@ -35,6 +37,10 @@ def save_tiny_encoder(folder, layers=1):
     return folder
 
 
+def reader_of(folder, **options):
+    return PretrainedEncoder(Settings.of(encoder=str(folder), size=4, **options))
+
+
 @pytest.fixture(scope="module")
 def fine_tuned(tmp_path_factory):
     encoder, trees = save_tiny_encoder(tmp_path_factory.mktemp("encoder")), sample("ccg", "dev")
@@ -56,7 +62,7 @@ def test_a_fine_tuned_model_needs_only_its_own_folder(fine_tuned):
 
 def test_every_word_of_a_long_sentence_is_read_in_its_own_place(tmp_path):
     """With no layers and no positions, a word's vector can depend on nothing but the word."""
-    reader = PretrainedEncoder(save_tiny_encoder(tmp_path, layers=0), 4, True).eval()
+    reader = reader_of(save_tiny_encoder(tmp_path, layers=0)).eval()
     torch.nn.init.zeros_(reader.encoder.embeddings.position_embeddings.weight)
     words, vocabulary = (
         [word for tree in sample("ccg")[:9] for word in tree.words],
@@ -65,6 +71,31 @@ def test_every_word_of_a_long_sentence_is_read_in_its_own_place(tmp_path):
     whole = reader(NumberedText.of([words], vocabulary), 0.0).words[:-1]
     one_by_one = reader(NumberedText.of([[word] for word in words], vocabulary), 0.0).words[::2]
     torch.testing.assert_close(whole, one_by_one)
+
+
+@pytest.mark.parametrize("family", ["bert", "camembert", "roberta", "xlm-roberta"])
+def test_windows_laid_end_to_end_are_read_as_the_library_reads_them(family):
+    sizes = {"hidden_size": 8, "num_hidden_layers": 2, "num_attention_heads": 2}
+    config = transformers.AutoConfig.for_model(
+        family, vocab_size=50, intermediate_size=8, initializer_range=0.5, **sizes
+    )
+    torch.manual_seed(0)
+    encoder = transformers.AutoModel.from_config(config).eval()
+    windows = [torch.randint(2, 50, [n]).tolist() for n in torch.randint(1, 40, [70])]
+    found, wanted = (
+        torch.cat([states[at : at + len(own)] for at, own in zip(offsets, windows, strict=True)])
+        for states, offsets in (end_to_end(encoder, windows), side_by_side(encoder, windows, 1))
+    )
+    torch.testing.assert_close(found, wanted, atol=1e-4, rtol=0)
+
+
+def test_loading_leaves_the_librarys_warnings_and_bars_as_they_were(fine_tuned):
+    logging = transformers.logging
+    logging.set_verbosity_warning()
+    logging.enable_progress_bar()
+    Parser.load(fine_tuned)
+    assert logging.get_verbosity() == logging.WARNING
+    assert logging.is_progress_bar_enabled()
 
 
 def test_an_encoders_own_code_is_never_run(fine_tuned, tmp_path):
@@ -107,7 +138,7 @@ def test_an_encoder_cannot_choose_its_kernels(strangers, tmp_path, key):
     edit(strangers / "encoder" / "config.json", **{key: "someone/kernel"})
     assert Parser.load(strangers).parse("cats sleep").log_prob == before
     edit(save_tiny_encoder(tmp_path / "source") / "config.json", **{key: "someone/kernel"})
-    config = PretrainedEncoder(tmp_path / "source", 4, True).encoder.config
+    config = reader_of(tmp_path / "source").encoder.config
     assert "someone/kernel" not in (config._attn_implementation, config._experts_implementation)
 
 
@@ -153,7 +184,7 @@ def test_no_weight_that_the_reader_uses_stays_random(tmp_path, part):
     save_file({"other_" * k.startswith(part) + k: w.clone() for k, w in weights}, path)
     refusal = pytest.raises(CcgRnngError, match=r"lack .* of its weights")
     with nullcontext() if part == "pooler" else refusal:
-        PretrainedEncoder(tmp_path, 4, True)
+        reader_of(tmp_path)
 
 
 def test_an_encoder_can_be_cut_short_partly_frozen_and_tuned_again(tmp_path):
@@ -176,4 +207,4 @@ def test_an_encoder_can_be_cut_short_partly_frozen_and_tuned_again(tmp_path):
 
 def test_an_encoder_cannot_keep_more_layers_than_it_has(tmp_path):
     with pytest.raises(CcgRnngError, match="no list of 2"):
-        PretrainedEncoder(save_tiny_encoder(tmp_path), 4, True, layers=2)
+        reader_of(save_tiny_encoder(tmp_path), reader_layers=2)

@@ -168,8 +168,11 @@ def test_only_an_explicit_repository_is_downloaded(trained, monkeypatch):
 
 
 @pytest.mark.parametrize("name", sorted(folder.name for folder in RELEASED.iterdir()))
-def test_released_models_open_and_score_as_they_did(name):
+def test_released_models_open_and_score_as_they_did(name, monkeypatch):
     """Never remake these: a release that cannot pass needs a migration."""
+    if (RELEASED / name / "pretrained").exists():
+        pytest.importorskip("transformers")
+        monkeypatch.chdir(RELEASED / name)  # from where the model names its encoder's folder
     expected = json.loads((RELEASED / name / "expected.json").read_text())
     parse = Parser.load(RELEASED / name).parse(expected["sentence"])
     assert str(parse.tree) == expected["tree"]

@@ -135,9 +135,10 @@ def _halved(*layers: Any) -> Product:
 
 
 def _with_frozen_reader(network: Network) -> Network:
-    """A GPU's own LSTM is quick already."""
-    if not (isinstance(network.reader, BiLSTMEncoder) and network.action_bias.is_cpu):
-        return network
     twin = copy(network)
-    twin._modules = network._modules | {"reader": FrozenReader(network.reader)}
+    if network.pretrained:
+        twin._modules = network._modules | {"pretrained": network.pretrained.frozen()}
+    # A GPU's own LSTM is quick already.
+    elif isinstance(network.reader, BiLSTMEncoder) and network.action_bias.is_cpu:
+        twin._modules = network._modules | {"reader": FrozenReader(network.reader)}
     return twin

@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import cache
-from hashlib import sha256
 from itertools import chain
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -15,22 +14,12 @@ from torch.nn.functional import linear
 
 from ccg_rnng.arrays import Ints, Ragged, ranges, starts_of
 from ccg_rnng.errors import CcgRnngError
-from ccg_rnng.nn.hugging_face import causal_model, saved_causal_model
+from ccg_rnng.nn.hugging_face import Pin, pinned_causal_model
 from ccg_rnng.nn.kernels.rows import rows_of, to_device
 
 _PIECES_AT_ONCE = 512
 _WIDEST_WINDOW = 1024
-_VALUES_IN_FINGERPRINT = 256
 _ODD_TEXT = "Owls 3.5 ᚠ"
-_IN_A_FOLDER = ""
-
-
-class Pin(NamedTuple):
-    """Which weights a name stood for in training."""
-
-    revision: str
-    """The commit on the Hub. A folder has none."""
-    fingerprint: str
 
 
 class Predictions(NamedTuple):
@@ -45,15 +34,11 @@ class Predictions(NamedTuple):
 
 
 class LanguageModel:
-    def __init__(self, name: str, revision: str | None) -> None:
-        """The revision is a commit on the Hub, None for the latest, or `_IN_A_FOLDER`."""
-        if revision == _IN_A_FOLDER:
-            config, self._tokenizer, network = saved_causal_model(Path(name))
-        else:
-            revision, (config, self._tokenizer, network) = causal_model(name, revision)
-        self.name = name
+    def __init__(self, name: str, pin: Pin | None = None) -> None:
+        config, self._tokenizer, network, pin = pinned_causal_model(name, pin)
+        assert pin
+        self.name, self.pin = name, pin
         self._network: Any = network.eval().requires_grad_(False)
-        self.pin = Pin(revision, _fingerprint(network))
         self.pieces: int = network.get_output_embeddings().weight.shape[0]
         config, tokenizer = config.get_text_config(), self._tokenizer
         self.width: int = 2 * config.hidden_size
@@ -193,20 +178,8 @@ class _CentredHead(nn.Module):
 
 def language_model(name: str, pin: Pin | None = None) -> LanguageModel:
     """As a model was trained with it, or without a pin as it is today."""
-    today = _IN_A_FOLDER if Path(name).is_dir() else None
-    revision = pin.revision if pin else today
-    load = LanguageModel if revision == _IN_A_FOLDER else _from_the_hub
-    loaded = load(name, revision)
-    # A commit cannot change, and its fingerprint could, if the library laid its tensors out anew.
-    if pin and not pin.revision and pin != loaded.pin:
-        raise CcgRnngError("this language model has changed since the model was trained", name)
-    return loaded
+    is_a_folder = not pin.revision if pin else Path(name).is_dir()
+    return (LanguageModel if is_a_folder else _from_the_hub)(name, pin)
 
 
 _from_the_hub = cache(LanguageModel)
-
-
-def _fingerprint(network: nn.Module) -> str:
-    """Of a little of every tensor, in no order that the library could change."""
-    samples = (w.flatten()[:_VALUES_IN_FINGERPRINT].numpy().tobytes() for w in network.parameters())
-    return sha256(b"".join(sorted(samples))).hexdigest()

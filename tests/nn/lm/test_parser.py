@@ -15,6 +15,8 @@ from safetensors.torch import load_file, save_file
 from ccg_rnng import CcgRnngError, Parser, probe, read_suites, train
 from ccg_rnng.bridge.messages import export_model
 from ccg_rnng.decoding.engine import Engine
+from ccg_rnng.engine import Engine
+from ccg_rnng.nn.hugging_face import Pin
 from ccg_rnng.nn.lm.causal import LanguageModel, language_model
 from ccg_rnng.parallel.process_group import ProcessGroup
 from ccg_rnng.parser.results import tree_of
@@ -228,7 +230,7 @@ def test_a_language_models_own_code_is_never_run(trained_folder, tmp_path):
 def test_offline_the_message_says_what_is_missing(monkeypatch):
     monkeypatch.setattr("huggingface_hub.constants.HF_HUB_OFFLINE", True)
     with pytest.raises(CcgRnngError, match=f"nobody/nothing, commit {'0' * 40}, is not on this"):
-        LanguageModel("nobody/nothing", "0" * 40)
+        LanguageModel("nobody/nothing", Pin("0" * 40, ""))
 
 
 def test_a_mistyped_name_is_not_blamed_on_the_connection(monkeypatch):
@@ -249,7 +251,7 @@ def test_without_transformers_nothing_is_downloaded(monkeypatch):
     monkeypatch.setitem(sys.modules, "transformers", None)
     monkeypatch.setattr("huggingface_hub.snapshot_download", download := Mock(side_effect=OSError))
     with pytest.raises(CcgRnngError, match="'transformers' extra"):
-        LanguageModel("nobody/nothing", "0" * 40)
+        LanguageModel("nobody/nothing", Pin("0" * 40, ""))
     download.assert_not_called()
 
 
