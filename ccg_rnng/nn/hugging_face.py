@@ -2,13 +2,13 @@
 
 import json
 import logging
+import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from functools import partial
 from hashlib import sha256
-from math import inf
 from pathlib import Path
-from threading import Lock, RLock
+from threading import RLock
 from typing import Any, NamedTuple
 
 import torch
@@ -22,22 +22,19 @@ _BUILT_IN_KERNELS = {"attn_implementation": None, "experts_implementation": None
 _MODEL_OPTIONS = {"dtype": torch.float32, **_NO_REMOTE_CODE, **_BUILT_IN_KERNELS}
 # These load a kernel from the Hub whatever their configuration says.
 _FETCHING_ARCHITECTURES = ("mra", "rwkv", "yoso")
-# A saved encoder needs none of these keys. They point to other files or repositories, pass
-# options to native libraries, or build a table as long as their value.
+# These point to other files or repositories, or pass options to native libraries.
 _REFUSED_KEYS = {
     *("configuration_files", "fast_tokenizer_files", "gguf_file", "init_inputs", "vocab", "merges"),
-    *("backbone", "mecab_option", "sudachi_config_path", "num_labels"),
+    *("backbone", "mecab_option", "sudachi_config_path"),
 }
 _DATA_FILES = {
     "allow_patterns": ["*.json", "*.txt", "*.model", "model*.safetensors"],
     "ignore_patterns": "*/*",
 }
-_LARGEST_SIZE = 1 << 24
+_LONGEST_LIST = 100_000  # which a configuration builds of its labels and of its layers
 _FEWEST_TOKENS = 10
 _VALUES_IN_FINGERPRINT = 256
 
-TOKENIZING = Lock()
-"""To be held while calling a tokenizer, which keeps each call's options in itself."""
 _LOADING = RLock()  # which changes the libraries' settings, and then puts them back
 
 
@@ -76,6 +73,8 @@ def pinned_causal_model(name: str, pin: Pin | None = None) -> Pretrained:
 def saved_encoder(folder: Path) -> Pretrained:
     """With fresh weights, and with nothing downloaded."""
     require_inert(folder)
+    if not (path := folder / "tokenizer_config.json").is_file():
+        raise CcgRnngError("this file of the model is missing", path)
     with _loading(folder) as transformers, _offline():
         config, tokenizer = _config_and_tokenizer(transformers, folder)
         model = transformers.AutoModel.from_config(config, **_MODEL_OPTIONS)
@@ -162,24 +161,24 @@ def _fingerprint(network: Any, unused: set[str]) -> str:
 
 def require_inert(folder: Path, what: str = "encoder") -> None:
     with _loading(folder, what) as transformers:
-        # A tokenizer's numbers size nothing, and 10**30 stands for no limit on its length.
-        for name, largest in (("config.json", _LARGEST_SIZE), ("tokenizer_config.json", inf)):
-            if not (path := folder / name).is_file():
-                raise CcgRnngError("this file of the model is missing", path)
-            check = partial(_checked, transformers, what, path, largest)
-            json.loads(path.read_bytes(), object_hook=check)
+        if not (folder / "config.json").is_file():
+            raise CcgRnngError("this file of the model is missing", folder / "config.json")
+        for path in (folder / "config.json", folder / "tokenizer_config.json"):
+            if path.is_file():
+                check = partial(_checked, transformers, what, path)
+                json.loads(path.read_bytes(), object_hook=check)
 
 
-def _checked(
-    transformers: Any, what: str, path: Path, largest: float, table: dict[str, Any]
-) -> Any:
+def _checked(transformers: Any, what: str, path: Path, table: dict[str, Any]) -> Any:
     for key, value in table.items():
         if key == "tokenizer_class" and value:
             # Any class of the library can be named here, and would be told to load the folder.
             named = transformers.models.auto.tokenization_auto.tokenizer_class_from_name(value)
             refused = named and not issubclass(named, transformers.PreTrainedTokenizerBase)
+        elif re.search("(labels|layers?)$", key) and type(value) is int:
+            refused = value > _LONGEST_LIST
         else:
-            refused = value and (key in _REFUSED_KEYS or (type(value) is int and value > largest))
+            refused = value and key in _REFUSED_KEYS
         if refused:
             raise CcgRnngError(f"a model's {what} may not have {key} = {value!r:.50}", path)
     return table
@@ -191,7 +190,13 @@ def _config_and_tokenizer(transformers: Any, source: str | Path) -> tuple[Any, A
         raise ValueError(f"{config.model_type} models run code from the Hub")
     if getattr(config, "num_hidden_layers", 0) > MAX_LAYERS:  # layers may share their weights
         raise ValueError(f"its config.json asks for more than {MAX_LAYERS} layers")
-    tokenizer = transformers.AutoTokenizer.from_pretrained(source, **_NO_REMOTE_CODE)
+    try:
+        tokenizer = transformers.AutoTokenizer.from_pretrained(source, **_NO_REMOTE_CODE)
+    except (ImportError, ValueError) as error:
+        # It takes a SentencePiece model that it cannot read for tiktoken's, and asks for that.
+        if "tiktoken" in str(error).lower() and not transformers.utils.is_protobuf_available():
+            raise ValueError("its tokenizer needs a package: pip install protobuf") from error
+        raise
     # Without its files, transformers makes a tokenizer of the special tokens and little else.
     if len(tokenizer) - len(tokenizer.all_special_ids) < _FEWEST_TOKENS:
         raise ValueError("its tokenizer's files are missing, so every word would be unknown")

@@ -14,7 +14,6 @@ from ccg_rnng.constraints.action_set import SHIFT_ID
 from ccg_rnng.constraints.automaton import Automaton
 from ccg_rnng.constraints.grammar import Grammar
 from ccg_rnng.locking import DECODING
-from ccg_rnng.nn.hardware import uses_bfloat16
 from ccg_rnng.nn.lm.causal import LanguageModel, language_model
 from ccg_rnng.nn.lm.reading import read
 from ccg_rnng.nn.network import Network
@@ -97,11 +96,10 @@ class Model:
             return NumberedText.of(sentences, self.vocabulary)
         tokens = self.pieces(sentences)
         spellings = [tuple(own.tolist()) for own in np.split(tokens.values, tokens.starts[1:])]
-        # A whole treebank's reading is large and slow, and training needs few of its digits.
+        # A whole treebank's reading is large, and training needs few of its digits.
         storage = np.float16 if training else np.float32
-        bfloat16 = training and uses_bfloat16(self.settings, tilt.tables.inside.device)
         causal, unspaced = self.language_model, self.tokenizer.unspaced
-        reading = read(causal, tilt.tables, sentences, tokens, storage, bfloat16, unspaced)
+        reading = read(causal, tilt.tables, sentences, tokens, storage, unspaced)
         return replace(NumberedText.of(sentences, self.vocabulary, spellings), reading=reading)
 
     def pieces(self, sentences: Sequence[Sequence[str]]) -> Ragged:

@@ -93,6 +93,7 @@ class Network(nn.Module):
             )
         context = pretrained.uses.in_features if pretrained else 2 * settings.reader_size
         self.tagger = Tagger(context, size, len(label_parts), tags) if settings.tagging else None
+        self.float()  # whatever PyTorch's default
 
     @property
     def word_model(self) -> WordModel | None:

@@ -13,11 +13,11 @@ from torch import nn
 
 from ccg_rnng.arrays import Ragged, starts_of
 from ccg_rnng.errors import CcgRnngError
+from ccg_rnng.locking import DECODING
 from ccg_rnng.nn.adapters import AdaptedLinear, Adapter, add_adapters
 from ccg_rnng.nn.frozen.transformer import frozen_copy
 from ccg_rnng.nn.hardware import has_bfloat16
 from ccg_rnng.nn.hugging_face import (
-    TOKENIZING,
     Pretrained,
     pinned_encoder,
     pretrained_encoder,
@@ -110,7 +110,7 @@ class PretrainedEncoder(ContextEncoder):
         if self.encoder.training != (has_dropout := rate > 0 and not self.pin):
             self.encoder.train(has_dropout)
         spaced = [f" {word}" for word in text.types]
-        with TOKENIZING:
+        with DECODING:  # a tokenizer keeps each call's options in itself
             split = self._tokenizer(spaced, add_special_tokens=False, split_special_tokens=True)
         unknown = [self._tokenizer.unk_token_id or 0]
         by_word = [[], *(tokens or unknown for tokens in split["input_ids"][1:])]

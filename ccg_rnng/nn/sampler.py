@@ -9,6 +9,8 @@ from ccg_rnng.vocab.text import NumberedText
 
 
 class NetworkSampler(NetworkScorer):
+    words_are_costly = False
+
     def sample_words(
         self, hypotheses: list[Hypothesis], random: np.random.Generator
     ) -> tuple[list[str], list[Subtree]]:

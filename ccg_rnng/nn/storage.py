@@ -34,6 +34,7 @@ from ccg_rnng.nn.validation import (
 )
 from ccg_rnng.settings import VALUES_BEFORE_ADDED, Settings
 from ccg_rnng.text.tokenizer import Tokenizer
+from ccg_rnng.vocab.tags import stray_tags
 from ccg_rnng.vocab.words import Vocabulary
 
 FORMAT_VERSION = 4
@@ -58,6 +59,7 @@ def save_description(model: Model, folder: Path) -> None:
     write_atomically(folder / PIECES, model.vocabulary.piece_model)
     if (encoder := model.network.pretrained) and not encoder.pin:
         encoder.save_description(folder / ENCODER)
+    causal = model.language_model
     description = {
         "format": FORMAT_VERSION,
         "settings": asdict(model.settings),
@@ -70,7 +72,7 @@ def save_description(model: Model, folder: Path) -> None:
         "category_counts": {str(label): n for label, n in model.category_counts.items()},
         "coindexation": {str(label): text for label, text in model.coindexation.items()},
         "tags": model.tags,
-        "language_model": model.language_model and model.language_model.pin._asdict(),
+        "language_model": causal and {**causal.pin._asdict(), "start": causal.start},
         "encoder": encoder.pin._asdict() if encoder and encoder.pin else None,
     }
     write_atomically(folder / DESCRIPTION, json.dumps(description, ensure_ascii=False).encode())
@@ -117,8 +119,10 @@ def load_description(folder: Path, weights: str = WEIGHTS, prefix: str = "") -> 
         elif settings.encoder:
             with AllocationLimit(shapes, folder / ENCODER / "config.json"):
                 encoder = PretrainedEncoder(settings, saved_encoder(folder / ENCODER))
-        name = settings.language_model
-        causal = language_model(name, Pin(**stored["language_model"])) if name else None
+        causal = None
+        if name := settings.language_model:
+            start = stored["language_model"].pop("start", None)  # format 3 has none
+            causal = language_model(name, Pin(**stored["language_model"]), start)
         with AllocationLimit(shapes, path):
             network = Network(
                 settings,
@@ -155,6 +159,8 @@ def load_model(source: str | PathLike[str]) -> Model:
         if not all(weight.float().sum().isfinite() for weight in weights.values()):
             raise ValueError("some weights are not finite")
         model.network.load_state_dict(weights)
+    if tagger := model.network.tagger:
+        tagger.rule_out(stray_tags(model.tags))  # which older models learnt
     model.network.eval().requires_grad_(False)
     return model
 

@@ -11,6 +11,7 @@ from torch.nn.functional import cross_entropy
 from ccg_rnng.nn.kernels.products import Linear, linear
 
 UNTAGGED = -1
+_NEVER = -1e4  # which half precision can hold
 
 
 class Tagger(nn.Module):
@@ -30,6 +31,9 @@ class Tagger(nn.Module):
             for own, wanted in zip(logits, gold.T, strict=True)
         ]
         return losses[0] + losses[1]
+
+    def rule_out(self, tags: list[int]) -> None:
+        self.tags.bias.data[tags] = _NEVER
 
     def best_tags(self, contexts: Tensor) -> list[int]:
         for_tag = slice(self.tags.in_features, None)

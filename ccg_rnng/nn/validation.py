@@ -102,8 +102,11 @@ class AllocationLimit(TorchFunctionMode):
         self, func: Callable[..., Any], types: Any, args: Any = (), kwargs: Any = None
     ) -> Any:
         kwargs = kwargs or {}
-        if func in _FACTORIES:
-            wanted = torch.empty(*args or [kwargs["size"]], device="meta").numel()
+        if func in _FACTORIES or func is torch.arange:
+            if func is torch.arange:  # of positions, which a table of their rotations follows
+                wanted = int(max([0, *args[:2]]))
+            else:
+                wanted = torch.empty(*args or [kwargs["size"]], device="meta").numel()
             self._left -= max(wanted, _LEAST_TENSOR_COST)
             if self._left < 0:
                 raise CcgRnngError("its sizes are far beyond the saved weights", self._description)

@@ -12,6 +12,9 @@ from ccg_rnng.state.hypotheses import Hypothesis, Subtree, Transitions
 
 
 class Sampler(Scorer, Protocol):
+    words_are_costly: bool
+    """If so, a sample that shifts waits for the others, and their words are drawn together."""
+
     def sample_words(
         self, hypotheses: list[Hypothesis], random: np.random.Generator
     ) -> tuple[list[str], list[Subtree]]:
@@ -34,7 +37,7 @@ def sample(
     transitions = Transitions(scorer.automata)
     strictest = transitions.strictest
     samples = [(transitions.begin(), list[str]()) for _ in range(count)]
-    going = list(range(count))
+    going, waiting = list(range(count)), list[int]()
     while active := [samples[i][0] for i in going]:
         fitting = [
             strictest.legal_within(h.strict_state, 0, max_words - h.position) for h in active
@@ -42,15 +45,18 @@ def sample(
         if NO_ACTIONS in fitting:
             return []
         log_probs = scorer.action_log_probs(active, np.zeros(len(active), np.int64))
-        actions = draw(np.where(strictest.masks[fitting], log_probs, -np.inf), random)
-        leaves = [scorer.leaves[0]] * len(active)
-        if shifts := np.flatnonzero(actions == SHIFT_ID).tolist():
-            words, drawn = scorer.sample_words([active[i] for i in shifts], random)
-            for row, word, leaf in zip(shifts, words, drawn, strict=True):
-                samples[going[row]][1].append(word)
-                leaves[row] = leaf
-        for i, action, leaf in zip(going, actions.tolist(), leaves, strict=True):
+        actions = draw(np.where(strictest.masks[fitting], log_probs, -np.inf), random).tolist()
+        for i, action in zip(going, actions, strict=True):
             previous, words = samples[i]
-            samples[i] = transitions.take(previous, action, 0.0, leaf), words
-        going = [i for i in going if samples[i][0].action != FINISH_ID]
+            if action == SHIFT_ID:
+                waiting.append(i)
+            else:
+                samples[i] = transitions.take(previous, action, 0.0, scorer.leaves[0]), words
+        going = [i for i in going if i not in waiting and samples[i][0].action != FINISH_ID]
+        if waiting and not (going and scorer.words_are_costly):
+            drawn = scorer.sample_words([samples[i][0] for i in waiting], random)
+            for i, word, leaf in zip(waiting, *drawn, strict=True):
+                previous, words = samples[i]
+                samples[i] = transitions.take(previous, SHIFT_ID, 0.0, leaf), [*words, word]
+            going, waiting = sorted(going + waiting), []
     return samples

@@ -16,7 +16,8 @@ class FrozenReader(ContextEncoder):
         uses = Product(encoder.uses.weight.data, encoder.uses.bias.data)
         self.uses = lambda contexts: torch.from_numpy(uses(contexts.numpy()))  # type: ignore[assignment]
         self._width = encoder.lstm.hidden_size
-        halves = torch.tensor([0.5, 0.5, 1, 0.5]).repeat_interleave(self._width)  # g is a tanh
+        halves = encoder.uses.bias.new_tensor([0.5, 0.5, 1, 0.5])  # g is a tanh
+        halves = halves.repeat_interleave(self._width)
         self._directions = [
             (
                 Product(inputs * halves[:, None], (bias + other_bias) * halves),

@@ -36,7 +36,10 @@ def padded(rows: Tensor, coarseness: int = 2) -> Tensor:
 
 
 def linear(rows: Tensor, weight: Tensor, bias: Tensor | None = None) -> Tensor:
-    """[n, outputs] From rows [n, inputs] and a weight [outputs, inputs]."""
+    """[..., outputs] From rows [..., inputs] and a weight [outputs, inputs]."""
+    if rows.ndim != 2:
+        flat = linear(rows.reshape(-1, rows.shape[-1]), weight, bias)
+        return flat.view(*rows.shape[:-1], len(weight))
     if _is_bfloat16(rows):
         return functional.linear(padded(rows), weight, bias)[: len(rows)]
     if not (quick := _quick_in_float32(rows, len(weight))):
@@ -48,9 +51,7 @@ def linear(rows: Tensor, weight: Tensor, bias: Tensor | None = None) -> Tensor:
 
 class Linear(nn.Linear):
     def forward(self, input: Tensor) -> Tensor:
-        if input.ndim == 2:
-            return linear(input, self.weight, self.bias)
-        return self.forward(input.reshape(-1, self.in_features)).view(*input.shape[:-1], -1)
+        return linear(input, self.weight, self.bias)
 
 
 def linear_into(out: Tensor, rows: Tensor, weight: Tensor, bias: Tensor) -> None:

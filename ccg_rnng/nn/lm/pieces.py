@@ -112,7 +112,7 @@ def _likely_roles(embeddings: Tensor, firsts: Ints, roles: Sequence[Sequence[Has
     shares = torch.from_numpy(np.sqrt(counts / uses[:, None])).float()
     inputs = embeddings[seen]
     weighted = inputs.T * torch.from_numpy(np.log1p(uses)).float()
-    gram = weighted @ inputs + _RIDGE * torch.eye(inputs.shape[1])
+    gram = weighted @ inputs + _RIDGE * torch.eye(inputs.shape[1], dtype=inputs.dtype)
     return embeddings @ torch.linalg.solve(gram, weighted @ (shares - shares.mean(0)))  # type: ignore[no-any-return]
 
 

@@ -76,14 +76,13 @@ def read(
     sentences: Sequence[Sequence[str]],
     tokens: Ragged,
     storage: type[np.floating] = np.float32,
-    bfloat16: bool = False,
     unspaced: bool = False,
 ) -> LanguageModelReading:
     """`tokens` has the pieces at each position. In `unspaced` text, nothing marks a word's end."""
     contexts = Contexts(tokens, np.array([len(words) for words in sentences], np.int64))
     inside = tables.inside[to_device(contexts.previous, tables.inside)]
     inside[to_device(contexts.previous < 0, inside)] = -torch.inf
-    predicted = _predict(model, tables, contexts, inside, storage, bfloat16)
+    predicted = _predict(model, tables, contexts, inside, storage)
     next_kinds = np.where(contexts.next < 0, END, tables.kinds.cpu().numpy()[contexts.next])
 
     # A token's pieces, each inside it but the first, and then any piece that is outside it.
@@ -116,7 +115,6 @@ def _predict(
     contexts: Contexts,
     inside: Tensor,
     storage: type[np.floating],
-    bfloat16: bool,
 ) -> _Predicted:
     """`inside` is [contexts, kinds]: the log-odds that such a piece would go on with a token."""
     states = np.zeros((len(contexts.before), model.width), storage)
@@ -131,7 +129,7 @@ def _predict(
         total=len(contexts), unit="piece", leave=False, disable=None, delay=_SECONDS_BEFORE_PROGRESS
     )
     with bar:
-        for rows, hidden, logits in model.predict(contexts.sentences, inside.device, bfloat16):
+        for rows, hidden, logits in model.predict(contexts.sentences, inside.device):
             probs = logits.softmax(1)
             actual = probs[torch.arange(len(rows)), to_device(contexts.next[rows], probs)]
             by_group = _sums(probs, group_of, len(groups))

@@ -15,13 +15,15 @@ from safetensors.torch import load_file, save_file
 from ccg_rnng import CcgRnngError, Parser, probe, read_suites, train
 from ccg_rnng.bridge.messages import export_model
 from ccg_rnng.decoding.engine import Engine
-from ccg_rnng.engine import Engine
 from ccg_rnng.nn.hugging_face import Pin
 from ccg_rnng.nn.lm.causal import LanguageModel, language_model
+from ccg_rnng.nn.teacher_forcing import TeacherForcing
 from ccg_rnng.parallel.process_group import ProcessGroup
 from ccg_rnng.parser.results import tree_of
+from ccg_rnng.search import sampling
 from ccg_rnng.search.batch import beam_search
 from ccg_rnng.search.pruning import BeamSettings
+from ccg_rnng.sentence import Sentence
 from ccg_rnng.settings import Settings
 from tests.language_models import tilted, tiny_language_model, transformers
 from tests.models import sample, untrained
@@ -276,3 +278,43 @@ def test_models_that_look_ahead_or_lose_characters_are_refused(tmp_path):
 def test_the_haskell_reference_refuses_it_by_name(tmp_path):
     with pytest.raises(CcgRnngError, match=r"no language model, and this model has .*gpt2"):
         export_model(tilted().model, tmp_path / "weights")
+
+
+@pytest.mark.parametrize("family", ["gpt2", "llama"])
+@torch.inference_mode()
+def test_a_sample_draws_its_actions_as_a_reading_of_its_text_scores_them(family):
+    engine = Engine(tilted(family).model, ProcessGroup())
+    sampler, compared, offered = engine.sampler(), 0, {}
+    action_log_probs = sampler.action_log_probs
+
+    def recorded(hypotheses, positions):
+        offered.update(
+            zip(hypotheses, found := action_log_probs(hypotheses, positions), strict=True)
+        )
+        return found
+
+    sampler.action_log_probs = recorded
+    for drawn, words in sampling.sample(sampler, 12, 5, np.random.default_rng(0)):
+        written, tree = sampler._written(drawn).tokens, tree_of(engine.model, drawn, words)
+        whole = engine.model.pieces([written])
+        alone = [engine.model.pieces([beginning(written, n)]).values for n in range(1, len(words))]
+        if all(
+            np.array_equal(own, whole.values[: whole.starts[n]]) for n, own in enumerate(alone, 1)
+        ):
+            text = engine.model.numbered([written])
+            examples = engine.model.traced(text, [engine.model.action_numbers(tree)])
+            scores = TeacherForcing(engine.model.network).eval()(examples, np.array([0]))
+            own = [offered[step.previous][step.action] for step in drawn.path() if step.previous]
+            assert own == pytest.approx(scores.actions.tolist(), abs=1e-3)
+            compared += len(words) > 1
+    assert compared > 3
+
+
+def beginning(sentence, count):
+    """Its first tokens. A later one may merge its first piece with their last."""
+    words = []
+    for _, tokens in sentence.words:
+        if own := tokens[: max(count, 0)]:
+            words.append(("".join(own), own))
+        count -= len(tokens)
+    return Sentence(tuple(words), " ".join(word for word, _ in words))

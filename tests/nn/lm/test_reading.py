@@ -146,21 +146,21 @@ def test_a_sentence_longer_than_the_window_is_read_without_looking_ahead():
     assert np.isfinite(whole.log_probs).all() and whole.states[:40].any(axis=1).all()
 
 
-def test_training_reads_nearly_the_same_in_bfloat16():
+def test_training_reads_what_search_does_even_in_bfloat16():
     model, sentences = tilted(precision="bf16").model, [TEXT.split()]
     rough, exact = (model.numbered(sentences, training).reading for training in (True, False))
     assert rough.states.dtype == np.float16
-    np.testing.assert_allclose(rough.log_probs, exact.log_probs, atol=0.2)
+    np.testing.assert_array_equal(rough.log_probs, exact.log_probs)
 
 
 def test_states_too_large_for_float16_are_kept_whole(monkeypatch):
-    model, run = tilted().model, LanguageModel._run
+    model, run = tilted().model, LanguageModel.run
 
     def with_large_states(self, pieces):
         states, logits = run(self, pieces)
         return 1e6 * states, logits
 
-    monkeypatch.setattr(LanguageModel, "_run", with_large_states)
+    monkeypatch.setattr(LanguageModel, "run", with_large_states)
     rough, exact = (model.numbered([TEXT.split()], training).reading for training in (True, False))
     np.testing.assert_allclose(rough.states, exact.states, rtol=0.01)
 
