@@ -102,7 +102,7 @@ def command(
         )
         if save_parses:
             print_trees(report.predicted, None, parser, parses := StringIO())
-            _save(save_parses, parses.getvalue())
+            write_atomically(save_parses, parses.getvalue().encode())
     elif pred:
         report = score(read_sentences(pred), RuleSet.load(rules) if rules else None)
     if corpus_figures:
@@ -113,15 +113,7 @@ def command(
         compare(report, score(rival, report.rules))
     click.echo(json.dumps(report.as_dict(), indent=2, ensure_ascii=False) if as_json else report)
     if html:
-        _save(html, page.error_page(report, worst or page.WORST))
-
-
-def _save(path: Path, text: str) -> None:
-    """A failure leaves the earlier file. A link stays a link, and a pipe a pipe."""
-    if path.exists() and not path.is_file():
-        path.write_bytes(text.encode())
-    else:
-        write_atomically(path.resolve(), text.encode())
+        write_atomically(html, page.error_page(report, worst or page.WORST).encode())
 
 
 def _require_writable(outputs: list[Path | None], inputs: list[str | None]) -> None:
