@@ -18,9 +18,9 @@ from pathlib import Path
 from typing import Any
 
 import torch
+from generator import made_sentences
 from held_out import HeldOut
 from open_text import open_text
-from questions import questions
 
 from ccg_rnng import Parser, Tree, read_treebank, train, treebank_to_ccg, write_treebank
 from ccg_rnng.collector import collector_paused
@@ -144,7 +144,7 @@ class Recipe:
 
     def _questions(self) -> Iterator[Tree[Any]]:
         masc = read_treebank(self.options.masc, traces=True)
-        return treebank_to_ccg(questions(masc, MADE_QUESTIONS, held_out=self.held_out))
+        return iter(made_sentences(masc, MADE_QUESTIONS, held_out=self.held_out))
 
     def _labelled(self) -> Iterator[Tree[Any]]:
         """The open text as the teacher parses it: model-labelled."""
