@@ -1,29 +1,43 @@
-"""Gather openly licensed English for a teacher to label: prose, and questions and instructions.
+"""Gather openly licensed English for a teacher to label: single sentences, and whole passages.
 
     python open_text.py downloads out --held-out masc/dev questions/dev.stagged
 
 `downloads` holds a clone of each repository of `text_sources.py`, at the commit given there.
+`out` gets `sentences.txt` and `passages.txt`, each with a table of credits. Both have a sentence
+to a line, and a blank line separates passages.
 """
 
 import argparse
 import random
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 from held_out import HeldOut
-from text_sources import LOST, SOURCES, Source
+from text_readers import LOST
+from text_sources import SOURCES, Source
 
 from ccg_rnng import split_sentences
 
-SHORTEST, LONGEST = 3, 50
+# All in words.
+SHORTEST, LONGEST = 2, 50
+SHORTEST_PASSAGE, USUAL_PASSAGE, LONGEST_PASSAGE = 300, 450, 700
+LONGEST_IN_PASSAGE = 80
+# A sentence as short as "I don't know." is in a test set only by chance.
+COMMONPLACE = 4
 
 _SHAPE = re.compile(r"[\"“‘]?[A-Z].*[.?!][\"”’]?")
-_DEBRIS = re.compile(
-    rf"[{LOST}_#<>=*^|\\{{}}\[\]…×]|https?:|www\.|\. \.|[.?]{{2}}| [,.;:?)]|\( |\(\)|\([a-e]\)"
-    r"|\b[A-Z]{2,} [A-Z]{2,} [A-Z]{2,}|\b(?:[A-Z]|Mr|Mrs|Dr|St|vs?|c|ca)\.$"
+_RUNNING = re.compile(r".*[.?!:,;—…][\"”’') ]*")
+_UNWANTED = re.compile(
+    rf"[{LOST}_#<>=*^|\\{{}}\[\]×]|https?:|www\.|\( |\(\)|\b[A-Z]{{2,}} [A-Z]{{2,}} [A-Z]{{2,}}"
+    r"|^(?:CHAPTER|Chapter|PART|BOOK) |^[IVXL]+\.$"
+    r"|\b[Nn]igg(?!l|ard)"  # a slur of the old novels, which a generative model should not learn
+)
+_UNTIDY = re.compile(
+    r"…|\. \.|[.?!]{2}| [,.;:?)]|\([a-e]\)|[\U0001f000-\U0001faff☹]"
+    r"|\b(?:[A-Z]|Mr|Mrs|Dr|St|vs?|c|ca)\.$"
 )
 _INSTRUCTION = re.compile(
     r"(Name|List|Describe|Explain|Identify|Define|Compare|Discuss|Give|Find|Calculate|Summarize) "
@@ -40,6 +54,12 @@ class Sentence(NamedTuple):
         return self.text.rstrip('"”’').endswith("?") or bool(_INSTRUCTION.match(self.text))
 
 
+class Passage(NamedTuple):
+    text: str
+    """A sentence to a line."""
+    source: Source
+
+
 def open_text(
     downloads: Path, held_out: HeldOut, seed: int = 0, sources: Iterable[Source] = SOURCES
 ) -> Iterator[Sentence]:
@@ -48,9 +68,8 @@ def open_text(
     seen: set[str] = set()
     chosen = []
     for source in sources:
-        texts = list(_clean_sentences(source.read(downloads / source.folder)))
-        if not texts:
-            raise FileNotFoundError(f"{downloads / source.folder} holds no text of {source.title}")
+        sentences = (text for paragraph in _paragraphs(downloads, source) for text in paragraph)
+        texts = list(filter(_is_clean, map(_without_lone_quote, sentences)))
         chance.shuffle(texts)
         words = questions = 0
         for text in texts:
@@ -70,10 +89,34 @@ def open_text(
     yield from chosen
 
 
-def credits_table(sentences: Iterable[Sentence]) -> str:
+def open_passages(
+    downloads: Path, held_out: HeldOut, seed: int = 0, sources: Iterable[Source] = SOURCES
+) -> Iterator[Passage]:
+    """Each source's share of unbroken running text. The passages are shuffled, but not within."""
+    chance = random.Random(seed)
+    seen: set[str] = set()
+    chosen = []
+    for source in sources:
+        passages = list(_passages(_paragraphs(downloads, source))) if source.passage_words else []
+        chance.shuffle(passages)
+        words = 0
+        for sentences in passages:
+            if words >= source.passage_words:
+                break
+            telling = {text for text in sentences if len(text.split()) > COMMONPLACE}
+            is_retold = len(telling & seen) > len(sentences) / 2
+            if not is_retold and not any(text in held_out for text in telling):
+                seen |= telling
+                chosen.append(Passage("\n".join(sentences), source))
+                words += len(chosen[-1].text.split())
+    chance.shuffle(chosen)
+    yield from chosen
+
+
+def credits_table(texts: Iterable[Sentence | Passage]) -> str:
     """A Markdown table of the sources, with the words that each gave."""
     words = Counter[Source]()
-    for text, source in sentences:
+    for text, source in texts:
         words[source] += len(text.split())
     rows = [
         f"| {source.title} | {source.owner} | https://github.com/{source.repository} "
@@ -85,10 +128,42 @@ def credits_table(sentences: Iterable[Sentence]) -> str:
     )
 
 
-def _clean_sentences(paragraphs: Iterable[str]) -> Iterator[str]:
+def _paragraphs(downloads: Path, source: Source) -> list[list[str]]:
+    """The sentences of each paragraph."""
+    texts = source.read(downloads / source.folder)
+    paragraphs = [split_sentences(re.sub("[\u00ad\u200b\u2060\ufeff]", "", text)) for text in texts]
+    if not any(paragraphs):
+        raise FileNotFoundError(f"{downloads / source.folder} holds no text of {source.title}")
+    return paragraphs
+
+
+def _passages(paragraphs: Iterable[list[str]]) -> Iterator[list[str]]:
+    """Runs of sentences. One ends with a paragraph if it can, and before any that is not prose."""
+    passage: list[str] = []
+    words = 0
     for paragraph in paragraphs:
-        visible = re.sub("[\u00ad\u200b\u2060\ufeff]", "", paragraph)
-        yield from filter(_is_clean, split_sentences(visible))
+        for position, text in enumerate(paragraph):
+            length = len(text.split())
+            is_prose = (
+                length <= LONGEST_IN_PASSAGE
+                and _RUNNING.fullmatch(text)
+                and not _UNWANTED.search(text)
+            )
+            is_full = words + length > LONGEST_PASSAGE or (position == 0 and words >= USUAL_PASSAGE)
+            if is_full or not is_prose:
+                if words >= SHORTEST_PASSAGE:
+                    yield passage
+                passage, words = [], 0
+            if is_prose:
+                passage.append(text)
+                words += length
+    if words >= SHORTEST_PASSAGE:
+        yield passage
+
+
+def _without_lone_quote(text: str) -> str:
+    """The first or last sentence of a longer speech, as a sentence of its own."""
+    return text.strip('"“”') if len(re.findall('["“”]', text)) == 1 else text
 
 
 def _is_clean(text: str) -> bool:
@@ -99,7 +174,14 @@ def _is_clean(text: str) -> bool:
         and text.count('"') % 2 == 0
     )
     has_shape = SHORTEST <= len(text.split()) <= LONGEST and _SHAPE.fullmatch(text)
-    return bool(is_balanced and has_shape and not _DEBRIS.search(text))
+    return bool(
+        is_balanced and has_shape and not _UNWANTED.search(text) and not _UNTIDY.search(text)
+    )
+
+
+def _write(texts: Sequence[Sentence | Passage], separator: str, path: Path) -> None:
+    path.write_text(separator.join(one.text for one in texts) + "\n", encoding="utf-8")
+    path.with_name(f"{path.stem}-credits.md").write_text(credits_table(texts), encoding="utf-8")
 
 
 def main() -> None:
@@ -110,15 +192,10 @@ def main() -> None:
     parser.add_argument("--seed", type=int, default=0)
     options = parser.parse_args()
     held_out = HeldOut.from_files(options.held_out)
-    sentences = list(open_text(options.downloads, held_out, options.seed))
-    files = {
-        "open-text.txt": "".join(f"{one.text}\n" for one in sentences if not one.is_question),
-        "open-questions.txt": "".join(f"{one.text}\n" for one in sentences if one.is_question),
-        "credits.md": credits_table(sentences),
-    }
     options.output.mkdir(parents=True, exist_ok=True)
-    for name, text in files.items():
-        (options.output / name).write_text(text, encoding="utf-8")
+    arguments = options.downloads, held_out, options.seed
+    _write(list(open_text(*arguments)), "\n", options.output / "sentences.txt")
+    _write(list(open_passages(*arguments)), "\n\n", options.output / "passages.txt")
 
 
 if __name__ == "__main__":
