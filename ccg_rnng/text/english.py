@@ -23,24 +23,36 @@ CLIPPED = re.compile(r"\w{2,}in|o|ol|an|n", re.IGNORECASE)
 # Words that the Penn Treebank splits after their third letter.
 FUSED = _words("cannot gimme gonna gotta lemme wanna")
 
+# What may follow a hyphen that ends a word, as in `pre- and post-war`.
+AFTER_HANGING_HYPHEN = _words("and or nor but to vs versus")
+
+# Titles that spell nothing else, in capitals or without one.
+_TITLES = _words("""
+    Mr. Mrs. Mx. Messrs. Mme. Mlle. Dr. Drs. Prof. Capt. Cmdr. Lt. Sgt. Cpl. Pvt. Insp. Supt.
+""")
+# Parts of names that may be other words in another case: `She has MS.`, `after 300 ms.`
+_RANKS = _words("Ms. Rev. Fr. Hon. Gen. Col. Maj. Adm. Det. Sen. Sens. Rep. Reps. Gov. Pres. Mt.")
+_IN_NAMES = _words("Jr. Sr. Esq. St. Ave. Blvd. Inc. Corp. Ltd. Bros. Dept. Univ. Assn. Ph.D.")
 # Abbreviations that lead on to another word, and so end no sentence.
 LEADING = _words("""
-    Mr. Mrs. Ms. Mx. Messrs. Mme. Mlle. Dr. Drs. Prof. Rev. Fr. Hon. Gen. Col. Maj. Capt. Cmdr. Adm.
-    Lt. Sgt. Cpl. Pvt. Det. Insp. Supt. Sen. Sens. Rep. Reps. Gov. Pres. Mt. Ft. Fig. Figs. Eq. Vol.
-    Ch. Nos. p. pp. v. vs. cf. Cf. ca. viz. approx. esp. incl. e.g. E.g. i.e. I.e.
-""")
+    Ft. Fig. Figs. Eq. Vol. Ch. Nos. p. pp. v. vs. VS. cf. Cf. ca. viz. approx. esp. incl. e.g. E.g.
+    i.e. I.e.
+""").union(_TITLES, map(str.upper, _TITLES), map(str.lower, _TITLES), _RANKS)
 # Only those that are not also common words: "no." and "sat." end sentences.
-ABBREVIATIONS = LEADING | _words("""
-    Jr. Sr. Esq. St. Ave. Blvd. Rd. Inc. Corp. Co. Cos. Ltd. Bros. Dept. Univ. Assn. Ph.D. Jan. Feb.
-    Mar. Apr. Jun. Jul. Aug. Sep. Sept. Oct. Nov. Dec. Ariz. Calif. Colo. Conn. Fla. Mich. Minn.
-    Okla. Tenn. etc. al. ft. lb. lbs. oz.
-""")
+ABBREVIATIONS = _words("""
+    Rd. Co. Cos. Jan. Feb. Mar. Apr. Jun. Jul. Aug. Sep. Sept. Oct. Nov. Dec. Ariz. Calif. Colo.
+    Conn. Fla. Mich. Minn. Okla. Tenn. etc. ETC. al. ft. lb. lbs. oz.
+""").union(LEADING, _IN_NAMES, map(str.upper, _RANKS | _IN_NAMES))
+_INITIALS = re.compile(r"(?:[^\W\d_]\.){2,}|[A-HJ-Z]\.")
+# In capitals, these are abbreviations only in a text that is all capitals.
+CAPITALISED = frozenset(
+    word.upper() for word in ABBREVIATIONS if not _INITIALS.fullmatch(word.upper())
+)
 # Abbreviations when a number follows, in either case. Several are words too.
 BEFORE_NUMBER = _words("""
     no. nos. nr. fig. figs. tab. vol. vols. ch. chap. sec. sect. art. para. eq. ex. exp. ext. ref.
     pg. pt. op. ed. apt. rm. tel. est. min. max. c. l. ll. mon. tue. tues. thu. thurs. fri.
 """)
-_INITIALS = re.compile(r"(?:[^\W\d_]\.){2,}|[A-HJ-Z]\.")
 
 # Function words: unlike names, they have a capital only at the start of a sentence.
 SENTENCE_OPENERS = _words("""
@@ -49,6 +61,8 @@ SENTENCE_OPENERS = _words("""
     Since As In On At By For From With To Of What Who Why How Where Which Some Many Most All Each
     Every Both No Not Nobody Nothing Everyone Everybody Someone One Is Are Was Were Do Does Did
 """)
+# Where every word has capitals, only these suggest a start.
+CAPITAL_OPENERS = _words("THE THIS THERE THEN HE SHE IT WE THEY I")
 
 
 def is_abbreviation(word: str, known: Collection[str] = ()) -> bool:

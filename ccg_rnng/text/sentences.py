@@ -5,12 +5,19 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 from ccg_rnng.text.characters import visible
-from ccg_rnng.text.english import BEFORE_NUMBER, LEADING, SENTENCE_OPENERS, is_abbreviation
+from ccg_rnng.text.english import (
+    BEFORE_NUMBER,
+    CAPITAL_OPENERS,
+    CAPITALISED,
+    LEADING,
+    SENTENCE_OPENERS,
+    is_abbreviation,
+)
 
 _OPENERS = "\"'`“‘„«([{¿¡「『（"
 _CLOSERS = "\"'”’»)]}」』）"
 _STOPS = (".", "!", "?", "…", "。", "！", "？")
-_BLANK_LINE = re.compile(r"\n\s*\n")
+_BLANK_LINE = re.compile(r"(?>\r\n|[\r\n\v\x85\u2028])\s*[\r\n\v\x85\u2028]|\u2029")
 _AFTER_WIDE_STOP = re.compile(r"(?<=[。！？])(?=[^\s。！？」』）])")
 # Marks that stand alone in tokenised text. A straight quotation mark could face either way.
 _LONE_OPENERS = frozenset({"``", "`", *"“‘„([「『（"})
@@ -25,12 +32,18 @@ def split_sentences(paragraph: str) -> list[str]:
     >>> split_sentences('Dr. Lee left. "Why?" Ann asked. Nobody knew.')
     ['Dr. Lee left.', '"Why?" Ann asked.', 'Nobody knew.']
     """
-    parts = _BLANK_LINE.split(_AFTER_WIDE_STOP.sub(" ", visible(paragraph)))
-    return [
-        " ".join(words[start:end])
-        for words in map(str.split, parts)
-        for start, end in sentence_spans(words)
-    ]
+    return list(map(" ".join, sentences_of(_AFTER_WIDE_STOP.sub(" ", visible(paragraph)))))
+
+
+def sentences_of(text: str) -> list[list[str]]:
+    """Each sentence's words, as spaces divide them."""
+    parts = map(str.split, paragraphs(text))
+    return [words[start:end] for words in parts for start, end in sentence_spans(words)]
+
+
+def paragraphs(text: str) -> list[str]:
+    """The stretches between blank lines, with single spaces. There is always at least one."""
+    return [" ".join(part.split()) for part in _BLANK_LINE.split(visible(text))]
 
 
 def sentence_spans(words: Sequence[str]) -> list[tuple[int, int]]:
@@ -71,10 +84,12 @@ def is_boundary(word: str, following: str) -> bool:
         return False
     if first.isdigit() and bare.lower() in BEFORE_NUMBER:
         return False
+    stem = re.split("['’,]", following.lstrip(_OPENERS))[0]
+    if bare in CAPITALISED:  # `MS. LEE`, but `She has MS. Doctors say`
+        return stem != stem.upper() or stem in CAPITAL_OPENERS
     # After these a name often goes on with the sentence: `U.S. Navy`, `"Stop!" Ann said`.
     unclosed = word.rstrip(_CLOSERS)
     is_quoted_cry = unclosed != word and not unclosed.endswith((".", "。"))
     if is_quoted_cry or unclosed.endswith(("..", "…")) or is_abbreviation(bare):
-        stem = re.split("['’,]", following.lstrip(_OPENERS))[0]
         return stem in SENTENCE_OPENERS or (is_quoted_cry and not following[0].isalpha())
     return True
