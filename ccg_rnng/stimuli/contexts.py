@@ -12,7 +12,7 @@ from ccg_rnng.stimuli.layout import CONTEXT, Layout
 from ccg_rnng.stimuli.marks import without_markers
 from ccg_rnng.stimuli.passages import text_of
 from ccg_rnng.text.english import SENTENCE_OPENERS, is_abbreviation
-from ccg_rnng.text.sentences import ends_with_stop, sentence_spans
+from ccg_rnng.text.sentences import ends_with_stop, paragraphs, sentence_spans
 
 _LOG = logging.getLogger(__name__)
 _AFRESH = "the model reads each sentence afresh"
@@ -59,7 +59,7 @@ def check_unread_contexts(layout: Layout, is_stated: bool) -> None:
 
 def _given(layout: Layout, passage: list[int]) -> str:
     columns, cells = [*map(layout.table.column, layout.context or ())], layout.cells
-    first, *rest = (" ".join(w for c in columns for w in c[row].split()) for row in passage)
+    first, *rest = ("\n\n".join(paragraphs(" ".join(c[row] for c in columns))) for row in passage)
     for at, (row, later) in enumerate(zip(passage[1:], rest, strict=True), 1):
         # A later row may repeat the context, or add the words so far to it.
         if later not in ("", first) and later != f"{first} {text_of(cells, passage[:at])}".strip():
@@ -98,7 +98,7 @@ def _is_sentence_end(word: str) -> bool:
 
 
 def _in_same_sentence(context: str, text: str) -> str:
-    words = without_markers(context)[-1].split()
+    words = paragraphs(without_markers(context)[-1])[-1].split()
     start, _ = sentence_spans([*words, *(text.split()[:1] or ["-"])])[-1]
     return " ".join(words[start:])
 

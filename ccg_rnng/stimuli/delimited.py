@@ -6,28 +6,26 @@ from collections.abc import Collection, Sequence
 from itertools import zip_longest
 
 from ccg_rnng.errors import CcgRnngError
-from ccg_rnng.stimuli.layout import GROUP, ORDER, WORD_NAMES
 from ccg_rnng.stimuli.tables import (
     NUMBER,
     TITLE_LINES,
+    Cell,
     Row,
     Table,
     find_header,
     simplified,
     table_of,
 )
-from ccg_rnng.text.characters import visible
 
 _DELIMITERS = "\t,;"
-_CODED_ROW = re.compile(r'\d+[,;](?:\d+[,;])*"?[^\W\d]')  # `1,a,Owls hunt.`, but not `1,000 owls`
 
 
 def read_delimited(lines: Sequence[str], names: Collection[str], file: str) -> Table:
     """The table whose header has one of these names."""
     lines = [line.lstrip("\ufeff") for line in lines]  # each of several joined files has one
-    delimiter, start = _delimiter_and_header(lines[:TITLE_LINES], names)
+    delimiter, start = delimiter_and_header(lines[:TITLE_LINES], names)
     if start is None:
-        return table_of(_loosely(lines[:TITLE_LINES], delimiter), names, file)  # refuses
+        return table_of(split_loosely(lines[:TITLE_LINES], delimiter), names, file)  # refuses
     if delimiter == "\t":
         rows = _tab_separated(lines, start, file)
     else:
@@ -36,59 +34,19 @@ def read_delimited(lines: Sequence[str], names: Collection[str], file: str) -> T
         rows[0].cells.insert(0, "")
     for row in rows:
         _require_width(row, len(rows[0].cells), lines[row.line - 1], delimiter, file)
-    return table_of([*_loosely(lines[:start], delimiter), *rows], names, file)
+    if delimiter == ";":
+        _type_decimal_commas(rows[1:])
+    return table_of([*split_loosely(lines[:start], delimiter), *rows], names, file)
 
 
 def has_header(opening: Sequence[str], names: Collection[str]) -> bool:
-    return _delimiter_and_header(opening, names)[1] is not None
+    return delimiter_and_header(opening, names)[1] is not None
 
 
-def is_table(opening: Sequence[str], names: Collection[str], file: str) -> bool:
-    """Whether a file that is not named as a table is one. Where it could be either, refuse."""
-    delimiter, start = _delimiter_and_header(opening, names)
-    lines = [line for line in opening[start or 0 :] if visible(line).strip()]
-    if len(lines) < 2:
-        return False
-    header, *rows = _loosely(lines, delimiter)
-    has_columns = len(header.filled) > 1 and 2 * sum(len(r.cells) > 1 for r in rows) > len(rows)
-    # Prose has no line of column names, no column of numbers, and a space after its commas.
-    others = set(map(simplified, header.filled)) - set(names)
-    has_labels = any(GROUP.fullmatch(name) or ORDER.fullmatch(name) for name in others)
-    has_numbers = any(map(_are_numbers, zip_longest(*(r.cells for r in rows), fillvalue="")))
-    is_tight = delimiter == "\t" or f"{delimiter} " not in lines[0]
-    signs = has_columns * (has_labels + has_numbers + is_tight)
-    if start is None:  # `1,000 people` opens with a number and a comma too
-        is_doubtful = all(map(_CODED_ROW.match, lines))
-        is_doubtful |= signs > 1 and (has_labels or delimiter == "\t")
-    elif signs > 1:
-        return True
-    else:
-        is_list = simplified(lines[0]) in WORD_NAMES and all(len(s.split()) == 1 for s in lines)
-        is_doubtful = signs > 0 or is_list
-    if is_doubtful or _is_divided_by_spaces(lines, names):
-        raise CcgRnngError(
-            "this could be a table or plain text. For a table, give it a header and name the "
-            "column of stimuli with --column; for plain text, give --rows lines",
-            file,
-        )
-    return False
-
-
-def _is_divided_by_spaces(lines: Sequence[str], names: Collection[str]) -> bool:
-    """Whether the first line names columns, and each of the others starts with a number."""
-    titles = lines[0].split()
-    is_header = len(titles) > 1 and any(simplified(title) in names for title in titles)
-    return is_header and all(NUMBER.fullmatch(line.split()[0].strip('"')) for line in lines[1:])
-
-
-def _are_numbers(cells: Sequence[str]) -> bool:
-    return any(cells) and all(NUMBER.fullmatch(cell.strip()) for cell in cells if cell)
-
-
-def _delimiter_and_header(opening: Sequence[str], names: Collection[str]) -> tuple[str, int | None]:
+def delimiter_and_header(opening: Sequence[str], names: Collection[str]) -> tuple[str, int | None]:
     """The delimiter that gives the first header, and which line that is."""
     wanted = set(map(simplified, names))
-    splits = {delimiter: _loosely(opening, delimiter) for delimiter in _DELIMITERS}
+    splits = {delimiter: split_loosely(opening, delimiter) for delimiter in _DELIMITERS}
     found = {d: i for d, rows in splits.items() if (i := find_header(rows, wanted)) is not None}
     if not found:
         return max(splits, key=lambda d: sum(len(row.cells) > 1 for row in splits[d])), None
@@ -104,7 +62,7 @@ def _delimiter_and_header(opening: Sequence[str], names: Collection[str]) -> tup
     return best, found[best]
 
 
-def _loosely(lines: Sequence[str], delimiter: str) -> list[Row]:
+def split_loosely(lines: Sequence[str], delimiter: str) -> list[Row]:
     """Each line on its own, whatever its faults."""
     return [
         Row(number, next(csv.reader([line[:50_000]], delimiter=delimiter, skipinitialspace=True)))
@@ -117,6 +75,16 @@ def _has_row_names(rows: Sequence[Row], header: str) -> bool:
     width = len(rows[0].cells) + 1
     are_named = (len(row.cells) == width and row.cells[0].isdecimal() for row in rows[1:])
     return header.startswith('"') and len(rows) > 1 and all(are_named)
+
+
+def _type_decimal_commas(rows: Sequence[Row]) -> None:
+    """A spreadsheet writes semicolons where the comma is the decimal mark."""
+    for index, cells in enumerate(zip_longest(*(row.cells for row in rows), fillvalue="")):
+        if all(NUMBER.fullmatch(cell) for cell in set(cells) - {"", "NA"}):
+            for row, text in zip(rows, cells, strict=True):
+                if "," in text:
+                    row.cells[index] = cell = Cell(text)
+                    cell.value = float(text.replace(",", "."))
 
 
 def _require_width(row: Row, width: int, line: str, delimiter: str, file: str) -> None:
@@ -147,6 +115,8 @@ def _quoted(lines: Sequence[str], start: int, delimiter: str, file: str) -> list
 
 
 def _are_rows(lines: Sequence[str], width: int, delimiter: str) -> bool:
+    if width == 1:  # there is no delimiter to go by, but a blank line is no row
+        return all(map(str.strip, lines))
     between_cells = re.compile(f"{delimiter}(?! )")
     return all(len(between_cells.findall(line)) >= width - 1 for line in lines if line.strip())
 

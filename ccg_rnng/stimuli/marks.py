@@ -1,27 +1,32 @@
-"""What a table's stimuli hold that no participant saw."""
+"""What stimuli hold that is no part of their text."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from ccg_rnng.errors import CcgRnngError
 from ccg_rnng.stimuli.tables import Table, mostly
+from ccg_rnng.text.english import AFTER_HANGING_HYPHEN
+from ccg_rnng.text.sentences import starts_lower
 
 # How the inputs and outputs of language models mark where a sentence starts or ends.
 END_MARKERS = frozenset({"<eos>", "</s>", "<|endoftext|>", "[sep]", "[eos]", "<end>"})
 _MARKERS = END_MARKERS | {"<bos>", "<sos>", "<s>", "[cls]", "[bos]", "<start>"}
 _MARKER = re.compile(rf"(?<!\S)(?:{'|'.join(map(re.escape, _MARKERS))})(?!\S)", re.IGNORECASE)
 
-# Never text: a bar between regions, a tag such as `<unk>` or `<b>`, a gap, a piece of a word.
+# Never text: a bar between regions, a tag such as `<unk>` or `<b>`, a gap, a piece of a word,
+# the Maze task's first distractor.
 _MARKUP = re.compile(
     r"\||</?[A-Za-z]\w* ?/?>|\[(?:UNK|MASK|PAD|END|START)\]|__|(?<!\S)(?:[▁Ġ]|##)\w|\\[nt]"
-    r"|^(?:EOS|BOS|UNK)$"
+    r"|^(?:EOS|BOS|UNK)$|\bx-x-x\b"
 )
 # Sometimes text, and also how experiment software divides regions, joins words or stars a target.
 _SIGN = re.compile(r"(?<!\S)[/*^_~#](?!\d)|[/*^_~#](?!\S)|(?<=[^\W_])[_^~](?=[^\W_])|[{}]")
-# As in `and/or`, unless most of the stimuli have one.
-_INNER_SLASH = re.compile(r"(?<=[^\d\s/:])/(?=[^\W\d])")
+# Text, as in `and/or`, unless most of the stimuli have one: a slash, or a number such as `(1a)`.
+_HABIT = re.compile(r"(?<=[^\d\s/:])/(?=[^\W\d])|^(?:\(?\d{1,3}[a-z]?[.):]|\(?[a-h][.)])(?=\s+\S)")
+# An item's heading in Linger, its sentence in Ibex, and its distractors in the Maze task.
+_SCRIPT = re.compile(r"""^# \S+ \d+ \S+\s*$|\{\s*["']?s["']?\s*:|\bx-x-x\b""")
+_BROKEN = re.compile(r"\b(\w+[-‐‑\xad¬])[^\S\n\r]*[\n\r]\s*(?=(\w[\w-]*))")
 _MISSING = frozenset({"NA", "N/A", "n/a", "NaN", "nan", "NULL", "-", "--", "_", "∅", "Ø"})
-_SPREADSHEET_ERROR = re.compile(r"#(?:NAME\?|N/A|REF!|VALUE!|DIV/0!|NUM!|ERROR!)|Err:\d+")
 _WORDS_PER_SIGN = 100
 
 
@@ -34,23 +39,13 @@ def is_marker(word: str) -> bool:
     return word.lower() in _MARKERS
 
 
-def require_typed_text(table: Table, columns: Sequence[int]) -> None:
-    """A spreadsheet turns `true`, `5%` and `-ish` into things that are not what was typed."""
-    for column in columns:
-        for index, (row, cell) in enumerate(zip(table.rows, table.column(column), strict=True)):
-            kind = "an error" if _SPREADSHEET_ERROR.fullmatch(cell) else row.converted.get(column)
-            if kind:
-                cause = f"the spreadsheet has made {kind} of '{table.header[column]}' here ({cell})"
-                raise table.error(f"{cause}: format the column as Text, and type it again", index)
-
-
 def refuse_marks(table: Table, columns: Sequence[int], are_words: bool) -> None:
     """Refuse markup, and signs that are too frequent to be part of the text."""
     marks, signs, words = [], [], 0
     for cells in map(table.column, columns):
         # One `NA` may be a word. Reshaping a table pads each short sentence with them.
         is_padded = cells.count("NA") > 1
-        is_slashed = sum(map(bool, cells)) > 1 and mostly(_INNER_SLASH.search, cells)
+        is_habit = sum(map(bool, cells)) > 1 and mostly(_HABIT.search, cells)
         for row, cell in enumerate(cells):
             text = _MARKER.sub("", cell).strip()
             words += len(text.split())
@@ -58,7 +53,7 @@ def refuse_marks(table: Table, columns: Sequence[int], are_words: bool) -> None:
                 marks.append((row, cell))
             elif cell == "NA" and is_padded:
                 signs.append((row, cell))
-            elif mark := _MARKUP.search(text) or (is_slashed and _INNER_SLASH.search(text)):
+            elif mark := _MARKUP.search(text) or (is_habit and _HABIT.search(text)):
                 marks.append((row, mark[0]))
             elif sign := _SIGN.search(text):
                 signs.append((row, sign[0]))
@@ -68,16 +63,42 @@ def refuse_marks(table: Table, columns: Sequence[int], are_words: bool) -> None:
 
 
 def refuse_marked_lines(opening: Sequence[str], file: str) -> None:
-    """Refuse plain text in which bars divide the first lines into regions."""
-    lines = [line for line in opening if line.strip()]
-    marked = [number for number, line in enumerate(opening, 1) if "|" in line]
-    if len(marked) > 1 and 2 * len(marked) > len(lines):
-        raise CcgRnngError(_refusal("|"), file, marked[0])
+    """Refuse plain text that is an experiment's script, or that has a mark in most first lines."""
+    lines = {
+        n: text for n, line in enumerate(opening, 1) if (text := _MARKER.sub("", line).strip())
+    }
+    for pattern in (_SCRIPT, re.compile(r"\|"), _SIGN, _HABIT):
+        found = [(number, mark[0]) for number in lines if (mark := pattern.search(lines[number]))]
+        if len(found) > (0 if pattern is _SCRIPT else max(len(lines) / 2, 1)):
+            raise CcgRnngError(_refusal(found[0][1]), file, found[0][0])
+
+
+def refuse_broken_word(text: str, file: str, line: int) -> None:
+    """Only the user knows whether the hyphen at a line's end belongs to the word."""
+    for found in _BROKEN.finditer(text):
+        first, second = found.groups()
+        if second.lower() not in AFTER_HANGING_HYPHEN:
+            raise CcgRnngError(
+                f"'{first}' and '{second}' seem to be one word, and would be read as two: write "
+                "it whole, in one place. If they are two, give --keep-marks",
+                file,
+                line,
+            )
+
+
+def with_whole_words(lines: Iterable[str], file: str) -> Iterator[str]:
+    """The lines of plain text again, unless a word is broken between two."""
+    previous, number = "", 0
+    for line in lines:
+        if starts_lower(line) or line.isupper():
+            refuse_broken_word(previous + line, file, number)
+        previous, number = line or previous, number + bool(line)  # a pause is empty
+        yield line
 
 
 def _refusal(mark: str) -> str:
     return (
         f"the stimuli have marks such as '{mark}', which the model would read as text: remove "
-        "them, or give each region a row or column of its own. If participants saw them, give "
+        "them, and give each region or label a column of its own. If participants saw them, give "
         "--keep-marks"
     )

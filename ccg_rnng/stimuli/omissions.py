@@ -25,7 +25,8 @@ def check_earlier_words(layout: Layout, stimuli: Sequence[int], may_refuse: bool
     unread = [i for i in layout.unused if i not in (*read, *layout.named(CONDITION))]
     # Whoever names several columns of a row has seen those to their right.
     near = (i for i in unread if len(read) == 1 or i < min(read))
-    opening = [i for i in near if _opens(layout, i, read)][:1]
+    openers = (i for i in near if _opens(layout, i, read))
+    opening = sorted(openers, key=lambda i: mostly(ends_with_stop, table.column(i)))[:1]
     passed = [i for i in unread if min(opening + read) < i < max(read)]
     omitted = opening + [i for i in passed if mostly(_is_region, table.column(i))]
     if not omitted:
@@ -50,7 +51,7 @@ def _opens(layout: Layout, index: int, read: Sequence[int]) -> bool:
     cells, columns = layout.table.column(index), [*map(layout.table.column, read)]
     is_named = index in layout.named(CONTEXT) and any(" " in cell for cell in cells)
     are_first_words = not layout.is_running and mostly(str.istitle, cells)
-    if not (is_named or are_phrases(cells) or (are_first_words and mostly(is_wording, cells))):
+    if not (is_named or ((are_first_words or are_phrases(cells)) and mostly(is_wording, cells))):
         return False
     for rows in layout.passages:
         before = " ".join(cells[rows[0]].split())

@@ -2,7 +2,6 @@
 
 import csv
 import io
-import math
 from collections.abc import Iterable, Sequence
 from os import PathLike
 from pathlib import Path
@@ -11,6 +10,7 @@ from typing import Any, TextIO
 from ccg_rnng.atomic import write_atomically
 from ccg_rnng.errors import CcgRnngError
 from ccg_rnng.formats.files import FilePath
+from ccg_rnng.stimuli.frames import GivenFloat, is_missing
 
 _DELIMITERS = {".tsv": "\t", ".txt": "\t", ".csv": ","}
 
@@ -39,8 +39,12 @@ def _write_delimited(rows: Iterable[Sequence[Any]], stream: TextIO, delimiter: s
     """With a spreadsheet's quoting, which R and pandas expect too."""
     writer = csv.writer(stream, delimiter=delimiter, lineterminator="\n")
     for row in rows:
-        writer.writerow(_decimal(cell) if isinstance(cell, float) else cell for cell in row)
+        writer.writerow(map(_text, row))
 
 
-def _decimal(number: float) -> str:
-    return "NaN" if math.isnan(number) else f"{number:z.6f}"
+def _text(cell: Any) -> Any:
+    if isinstance(cell, str) or cell is None:
+        return cell
+    if is_missing(cell):
+        return "NaN"
+    return f"{cell:z.6f}" if isinstance(cell, float) and not isinstance(cell, GivenFloat) else cell

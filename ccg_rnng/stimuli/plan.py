@@ -2,12 +2,14 @@
 
 import logging
 from collections.abc import Sequence
+from itertools import pairwise
 
 from ccg_rnng.errors import CcgRnngError
+from ccg_rnng.stimuli import alterations
 from ccg_rnng.stimuli.contexts import check_unread_contexts
 from ccg_rnng.stimuli.inference import settle, stimulus_column
 from ccg_rnng.stimuli.layout import NONE, Layout
-from ccg_rnng.stimuli.marks import refuse_marks, require_typed_text
+from ccg_rnng.stimuli.marks import refuse_broken_word, refuse_marks
 from ccg_rnng.stimuli.omissions import check_earlier_words
 from ccg_rnng.stimuli.tables import Row, Table, unused_name
 from ccg_rnng.text.sentences import sentence_spans, starts_upper
@@ -30,7 +32,7 @@ def plan_table(
     texts = [*stimuli, *(stated.context or ())]
     if len(set(texts)) < len(texts):
         raise CcgRnngError("a column is named twice in --column and --context", table.file)
-    require_typed_text(table, texts)
+    alterations.refuse_converted(table, texts, keep_marks)
     if len(stimuli) > 1:
         layout = _row_for_each_region(stated, stimuli)
         _LOG.info("reading %s as --rows %s", ", ".join(f"'{c}'" for c in columns), layout.rows)
@@ -39,7 +41,11 @@ def plan_table(
         _LOG.info("reading '%s' as %s: %d passage(s)", layout.title, layout, len(layout.passages))
         if stated.context is None:
             check_unread_contexts(layout, is_stated=rows is not None)
+    alterations.refuse_merged_rows(layout)
+    alterations.refuse_missing_words(layout)
+    alterations.refuse_lost_stops(layout, keep_marks)
     if not keep_marks:
+        _refuse_broken_words(layout)
         is_wordlike = not any(" " in cell for i in texts for cell in table.column(i))
         refuse_marks(table, texts, layout.rows == "words" or (is_wordlike and len(stimuli) == 1))
     if any(len(sentence_spans(text.split())) > 1 for text in layout.texts):
@@ -51,6 +57,18 @@ def _indices(table: Table, names: Sequence[str]) -> tuple[int, ...] | None:
     if list(names) == [NONE]:
         return ()
     return tuple(map(table.index, names)) or None
+
+
+def _refuse_broken_words(layout: Layout) -> None:
+    """A word may be broken within a cell, between two rows, or after its context."""
+    table = layout.table
+    for passage in layout.passages:
+        first = table.rows[passage[0]]
+        parts = [(first.line, first.cells[index]) for index in layout.context or ()]
+        parts += [(table.rows[at].line, table.rows[at].cells[layout.column]) for at in passage]
+        parts = [(line, text.strip()) for line, text in parts if text.strip()]
+        for (line, text), (_, following) in pairwise([*parts, (0, ".")]):
+            refuse_broken_word(f"{text}\n{following.split()[0]}", table.file, line)
 
 
 def _row_for_each_region(stated: Layout, regions: list[int]) -> Layout:

@@ -2,8 +2,8 @@
 
 import logging
 import re
-from collections.abc import Callable, Collection, Hashable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Collection, Hashable, Iterable, Sequence
+from dataclasses import dataclass
 from unicodedata import normalize
 
 from ccg_rnng.errors import CcgRnngError
@@ -14,12 +14,21 @@ TITLE_LINES = 10
 NUMBER = re.compile(r"-?\d+(?:[.,]\d+)?")
 
 
+class Cell(str):
+    """The text of a cell that also has a type. All the rows of a merged cell hold the same one."""
+
+    value: object = None
+    number_format = "General"
+    conversion: str | None = None
+    """What it holds in place of text that cannot be had back, such as `a date`."""
+    is_missing = False
+    """Whether a data frame has no value here."""
+
+
 @dataclass(frozen=True, slots=True)
 class Row:
     line: int
     cells: list[str]
-    converted: Mapping[int, str] = field(default_factory=dict)
-    """What a workbook holds in place of text, such as `a date`, by column."""
 
     @property
     def filled(self) -> list[str]:
@@ -38,8 +47,9 @@ class Table:
         for row in below:
             cells = (row.cells + [""] * width)[:width]
             texts = [visible(cell).strip() for cell in cells]
-            if any(texts) and (len(titles) < 2 or [*filter(None, texts)] != titles):
-                self.rows.append(Row(row.line, cells, row.converted))
+            is_header = len(titles) > 1 and [*filter(None, texts)] == titles
+            if any(texts) and not (is_header or _continues(header, row)):
+                self.rows.append(Row(row.line, cells))
                 self.blocks.append(gaps)
                 seen.append(texts)
             else:
@@ -72,6 +82,16 @@ class Table:
 
     def error(self, cause: str, row: int) -> CcgRnngError:
         return CcgRnngError(cause, self.file, self.rows[row].line)
+
+
+def _continues(header: Row, row: Row) -> bool:
+    """Whether a title is merged down into this row, which is then the header's second line."""
+    first = zip(header.cells, row.cells, strict=False)
+    return any(title is cell and isinstance(cell, Cell) and cell for title, cell in first)
+
+
+def has_suffix(file: str, *suffixes: str) -> bool:
+    return file.lower().removesuffix(".gz").endswith(suffixes)
 
 
 def mostly(holds: Callable[[str], object], cells: Iterable[str]) -> bool:
@@ -130,10 +150,14 @@ def table_of(rows: Sequence[Row], names: Collection[str], file: str) -> Table:
         fullest = max([first, *rows[:TITLE_LINES]], key=lambda row: len(row.filled))
         shown = f"line {fullest.line} has: {', '.join(fullest.filled)[:200]}"
         wanted = " or ".join(f"'{name}'" for name in list(names)[:2])
+        # In any other file, --rows lines would take delimiters and quoting for text, or be refused.
+        could_be_text = not (has_suffix(file, ".csv", ".tsv", ".xlsx", ".xlsm") or first.line == 0)
         raise CcgRnngError(
-            f"no header names a column {wanted} ({shown}). "
-            "Name the column of stimuli with --column, repeated if each region has a column. "
-            "A table needs a header; for plain text give --rows lines",
+            f"no header names a column {wanted} ({shown}). If that line is the header, name the "
+            "column of stimuli with --column, repeated if each region has a column. If not, add a "
+            "first row of names, with 'sentence' or 'word' above the stimuli"
+            + ". For plain text, give --rows lines"
+            * could_be_text,
             file,
         )
     if any(row.filled for row in rows[:start]):

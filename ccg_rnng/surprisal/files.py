@@ -13,11 +13,19 @@ from typing import Any
 from ccg_rnng.errors import CcgRnngError
 from ccg_rnng.formats.files import FilePath, display_name, read_arriving_lines
 from ccg_rnng.stimuli.contexts import contexts_of
-from ccg_rnng.stimuli.delimited import has_header, is_table, read_delimited
+from ccg_rnng.stimuli.delimited import has_header, read_delimited
+from ccg_rnng.stimuli.frames import FRAME_NAME, DataFrame, read_frame, values_of
 from ccg_rnng.stimuli.layout import ROWS, STIMULUS_NAMES, Layout
-from ccg_rnng.stimuli.marks import END_MARKERS, is_marker, refuse_marked_lines, without_markers
+from ccg_rnng.stimuli.marks import (
+    END_MARKERS,
+    is_marker,
+    refuse_marked_lines,
+    with_whole_words,
+    without_markers,
+)
 from ccg_rnng.stimuli.plan import plan_table
-from ccg_rnng.stimuli.tables import TITLE_LINES, table_of, unused_name
+from ccg_rnng.stimuli.recognition import DELIMITED, OTHER_WORKBOOKS, WORKBOOKS, is_table
+from ccg_rnng.stimuli.tables import TITLE_LINES, has_suffix, table_of, unused_name
 from ccg_rnng.surprisal.words import (
     Measurer,
     WordRow,
@@ -29,16 +37,15 @@ from ccg_rnng.surprisal.words import (
     measures_of,
 )
 from ccg_rnng.text.available_lines import bursts, opening_of, with_opening_checked
-from ccg_rnng.text.characters import visible
 from ccg_rnng.text.lines import numbered, require_text
-from ccg_rnng.text.sentences import sentence_spans
+from ccg_rnng.text.sentences import paragraphs, sentence_spans
 
 Names = str | Sequence[str] | None
 
 
 def surprisal_table(
     parser: Measurer,
-    path: FilePath,
+    path: FilePath | DataFrame,
     *,
     column: Names = None,
     rows: str | None = None,
@@ -53,25 +60,30 @@ def surprisal_table(
     beam: int | None = None,
     word_beam: int | None = None,
 ) -> Iterator[list[Any]]:
-    """What `ccg-rnng surprisal` prints for this file: the header, and then each row.
+    """What `ccg-rnng surprisal` prints for a file or a data frame: the header, then each row.
 
     The keywords are the command's options, with a list for one that is repeated.
     """
-    file, columns = display_name(path), _listed(column)
+    file = FRAME_NAME if isinstance(path, DataFrame) else display_name(path)
     stated = {"group": _listed(group), "order": _listed(order), "context": _listed(context)}
-    name, names = file.lower().removesuffix(".gz"), columns or STIMULUS_NAMES
-    is_workbook = name.endswith((".xlsx", ".xlsm"))
+    columns = _listed(column)
+    names, is_workbook = columns or STIMULUS_NAMES, has_suffix(file, *WORKBOOKS)
     has_layout = bool(columns or any(stated.values()))
     keep_marks = keep_marks or pretokenized
     if rows not in (None, *ROWS):
         raise CcgRnngError(f"rows must be one of {', '.join(ROWS)}, not '{rows}'")
-    if rows == "lines" and (has_layout or is_workbook):
-        raise CcgRnngError("--rows lines is for plain text, which has no columns", file)
-    if name.endswith((".xls", ".ods", ".numbers")) or (sheet and not is_workbook):
+    if rows == "lines" and (has_layout or is_workbook or file == FRAME_NAME):
+        cause = "--rows lines is for plain text, which has no columns"
+        raise CcgRnngError(f"{cause}: give a table a header, and --rows sentences", file)
+    if has_suffix(file, *OTHER_WORKBOOKS):
         raise CcgRnngError("only an .xlsx workbook can be read: save this as one", file)
+    if sheet and not is_workbook:
+        raise CcgRnngError("only an .xlsx workbook has sheets: leave out --sheet", file)
 
     job = _Job(parser, file, pretokenized, beam, word_beam, effort)
-    if is_workbook:
+    if isinstance(path, DataFrame):
+        table = table_of(read_frame(path), names, file)
+    elif is_workbook:
         from ccg_rnng.stimuli.workbooks import read_sheet
 
         table = table_of(read_sheet(file, sheet), names, file)
@@ -90,15 +102,17 @@ def surprisal_table(
                 refuse_marked_lines(opening, file)
 
         opening, lines = opening_of(read_arriving_lines(path), TITLE_LINES, can_answer)
-        is_declared = has_layout or rows or name.endswith((".csv", ".tsv"))
+        is_declared = has_layout or rows or has_suffix(file, *DELIMITED)
         if rows == "lines" or not (is_declared or is_table(opening, names, file)):
             require_plain_text(opening)
             lines = with_opening_checked(lines, TITLE_LINES, require_plain_text)
+            lines = lines if keep_marks else with_whole_words(lines, file)
             yield from job.lines(require_text(lines, path))
             return
         table = read_delimited(list(filter(None, lines)), names, file)
     layout = plan_table(table, columns, rows, keep_marks=keep_marks, **stated)
-    yield from job.table(layout, contexts_of(layout, keep_marks), per_word)
+    results = job.table(layout, contexts_of(layout, keep_marks), per_word)
+    yield from map(values_of, results) if file == FRAME_NAME else results
 
 
 def _listed(names: Names) -> list[str]:
@@ -156,7 +170,8 @@ class _Job:
         divided = (
             [
                 sentence
-                for stretch in without_markers(visible(text))
+                for paragraph in paragraphs(text)
+                for stretch in without_markers(paragraph)
                 for part in (_token_lists(stretch, is_running) if self.pretokenized else [stretch])
                 for sentence in divide(self.parser.tokenizer, part, self.file, line)
             ]
@@ -167,8 +182,9 @@ class _Job:
     def _by_row(self, layout: Layout, contexts: list[str]) -> Iterator[tuple[str, list[WordRow]]]:
         """Each row's context and words, once the rows above are done. Repeats are measured once."""
         copies: dict[str, list[tuple[str, list[int]]]] = {}
-        for context, passage, text in zip(contexts, layout.passages, layout.texts, strict=True):
-            copies.setdefault(f"{context} {text}", []).append((context, passage))
+        for context, passage in zip(contexts, layout.passages, strict=True):
+            text = " ".join([context, *(layout.cells[row] for row in passage)])
+            copies.setdefault(text, []).append((context, passage))
         texts = ((layout.table.rows[found[0][1][0]].line, text) for text, found in copies.items())
         measured = self._measured(texts, layout.is_running)
 

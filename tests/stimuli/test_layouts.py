@@ -64,6 +64,11 @@ CLEAR = [
     ("item,word_id,word / 1,1,Owls / 1,2,sit / 2,3,Cats / 2,4,run", "", "Cats run|Owls sit"),
     ("item,word / 1,Owls / 1,sit / 2,Go / 2,on / 1,Owls / 1,sit", "", "Go on|Owls sit"),
     ("item,word,rt / 1,We,9 / 1,do,8 / 1,do,7 / 1,that.,6", "", "We do do that ."),
+    ("word / Pre- / and / post-war / 1914 / maps.", "", "Pre- and post-war 1914 maps ."),
+    ("word / MRS. / BO / MET / MS. / LI.", "", "MRS. BO MET MS. LI ."),
+    ('sentence / "Owls /  / They hunt."', "", "Owls|They hunt ."),
+    ('item,region,text / 1,1,"Owls /  / They" / 1,2,hunt.', "", "Owls|They hunt ."),
+    ('cue,word / "Owls /  / They eat",mice', "--context cue", "They eat mice"),
     ("word,n,key / An,1,0 / old,2,0 / owl,3,1 / sat,4,0", "", "An old owl sat"),
     ("word,sentence / Owls,Owls sit. / sit.,Owls sit.", "--column word", "Owls sit ."),
     ("item,word / 1,Owls / 1,sit / \ufeffitem,word / 2,Go / 2,on", "", "Go on|Owls sit"),
@@ -170,6 +175,34 @@ def test_a_table_that_would_be_misread_is_refused(read, table, options, message)
 
 
 @pytest.mark.parametrize(
+    ("table", "options", "name", "message"),
+    [
+        ("word / A / far- / off / hill.", "", "a.csv", ":3: 'far-' and 'off' seem to be one word"),
+        ("word / A / moun\xad / tain.", "", "a.csv", ":3: 'moun\xad' and 'tain'"),
+        ("word / An / up\u2010 / to-date / map.", "", "a.csv", ":3: .* one word"),
+        ('n,sentence / 1,Go. / 2,"A moun- / tain fell."', "", "a.csv", ":3: .* one word"),
+        ("a,b / A non-,Dutch owl", "--column a --column b --rows regions", "a.csv", ":2: .* one word"),
+        ("cue,word / A far-,off", "--context cue", "a.csv", ":2: .* one word"),
+        ("Go. / We saw a moun- / tain.", "", "a.txt", ":2: .* one word"),
+        ("word / In / 1066 / We / left.", "", "a.csv", ":3: .* number 1066"),
+        ("item,word / 1,We / 1,sat. / 2,We / 2,ran. / 3,In / 3,1066", "", "a.csv", ":7: .* 1066"),
+        ("word / It / is / TRUE / now.", "", "a.csv", ":4: .* as Text"),
+        ("word / Add / 2-Jan / cup.", "", "a.csv", ":3: .* as Text"),
+        ("sentence / 1. Owls sit. / 2. Cats run.", "", "a.csv", ":2: .* such as '1.'"),
+        ("(1a) Owls sit. / (1b) Owls sat.", "", "a.txt", ":1: .* such as '.1a.'"),
+        ("An_owl sat. / A_cat ran.", "", "a.txt", ":1: .* such as '_'"),
+        ("# filler 1 a / Owls sit. / ? Do they? Y", "", "a.txt", ":1: .* marks"),
+        ('["filler", "DashedSentence", {s: "Owls sit."}],', "", "a.txt", ":1: .* marks"),
+        ("Owls sit. / x-x-x lamp.", "", "a.txt", ":2: .* marks"),
+    ],
+)  # fmt: skip
+def test_what_was_hardly_seen_so_is_refused_unless_it_was(read, table, options, name, message):
+    with pytest.raises(CcgRnngError, match=f"{message}.*--keep-marks"):
+        read(table, options, name)
+    assert read(table, f"{options} --keep-marks", name)
+
+
+@pytest.mark.parametrize(
     "marked", ["Cats | sleep.", "Cats/ sleep.", "Cats *sleep.", "A_cat slept."]
 )
 def test_marks_for_regions_are_refused_unless_they_are_said_to_be_text(read, marked):
@@ -214,6 +247,14 @@ def test_prose_is_never_a_table(run, text):
         "item,form / 1,Go on",
         "word / Go / on",
         "1,a,Owls sit. / 1,b,Go.",
+        "filler;7;Owls sit.",
+        "high cloze;a1;Owls sit, and wait.;0 1 2 3 / low cloze;a1;Owls sit.;0 1",
+        '"filler";17;"Owls sit." / "filler";18;"Go on."',
+        "filler; 17; Owls sit. / filler; 18; Go on.",
+        "filler,7,Owls sit. / filler,8,Go on.",
+        "filler;Owls sit. / filler;Go on.",
+        "Owls sit.;filler / Go on.;filler",
+        "plain\tOwls sit. / hard\tGo on.",
         '"item" "word" / "1" 1 "Go"',
     ],
 )
