@@ -38,7 +38,7 @@ from ccg_rnng.surprisal.words import (
 )
 from ccg_rnng.text.available_lines import bursts, opening_of, with_opening_checked
 from ccg_rnng.text.lines import numbered, require_text
-from ccg_rnng.text.sentences import paragraphs, sentence_spans
+from ccg_rnng.text.sentences import paragraphs, sentence_spans, split_sentences
 
 Names = str | Sequence[str] | None
 
@@ -179,6 +179,10 @@ class _Job:
         )
         return measure(self.parser, divided, self.beam, self.word_beam, self.effort)
 
+    def _words(self, text: str) -> list[str]:
+        """In raw text a stop such as `。` ends a word, though no space follows it."""
+        return (text if self.pretokenized else " ".join(split_sentences(text))).split()
+
     def _by_row(self, layout: Layout, contexts: list[str]) -> Iterator[tuple[str, list[WordRow]]]:
         """Each row's context and words, once the rows above are done. Repeats are measured once."""
         copies: dict[str, list[tuple[str, list[int]]]] = {}
@@ -193,9 +197,9 @@ class _Job:
         for found, words in zip(copies.values(), measured, strict=True):
             for context, passage in found:
                 remaining = deque(words)
-                _take(context, remaining, with_ends=False)
+                _take(self._words(context), remaining, with_ends=False)
                 for row in passage:
-                    done[row] = context, _take(layout.cells[row], remaining, with_ends)
+                    done[row] = context, _take(self._words(layout.cells[row]), remaining, with_ends)
             while next_row in done:
                 yield done.pop(next_row)
                 next_row += 1
@@ -207,14 +211,14 @@ def _token_lists(text: str, is_running: bool) -> list[list[str]]:
     return [tokens[i:j] for i, j in sentence_spans(tokens)] if is_running else [tokens]
 
 
-def _take(text: str, remaining: deque[WordRow], with_ends: bool) -> list[WordRow]:
-    """Remove the rows of this text's words from the front of a passage's.
+def _take(words: list[str], remaining: deque[WordRow], with_ends: bool) -> list[WordRow]:
+    """Remove the rows of these words from the front of a passage's.
 
     In running text only the next word shows that a sentence has ended, so the cost of the end
     goes to no row, unless a marker such as `<eos>` stands for it.
     """
     taken: list[WordRow] = []
-    for word in text.split():
+    for word in words:
         at_end = bool(remaining) and not remaining[0].word
         if is_marker(word):
             if at_end and word.lower() in END_MARKERS:

@@ -32,13 +32,8 @@ def split_sentences(paragraph: str) -> list[str]:
     >>> split_sentences('Dr. Lee left. "Why?" Ann asked. Nobody knew.')
     ['Dr. Lee left.', '"Why?" Ann asked.', 'Nobody knew.']
     """
-    return list(map(" ".join, sentences_of(_AFTER_WIDE_STOP.sub(" ", visible(paragraph)))))
-
-
-def sentences_of(text: str) -> list[list[str]]:
-    """Each sentence's words, as spaces divide them."""
-    parts = map(str.split, paragraphs(text))
-    return [words[start:end] for words in parts for start, end in sentence_spans(words)]
+    parts = map(str.split, paragraphs(_AFTER_WIDE_STOP.sub(" ", visible(paragraph))))
+    return [" ".join(words[start:end]) for words in parts for start, end in sentence_spans(words)]
 
 
 def paragraphs(text: str) -> list[str]:

@@ -291,6 +291,11 @@ def test_each_regions_column_gives_a_row(run):
     assert [rows[i]["surprisal"] for i in (1, 5)] == [cost("owl", "sat"), cost("It", "ran")]
 
 
+def test_a_sentence_that_ends_inside_a_word_shifts_no_later_row(run):
+    rows = run("word\n猫。犬\nowls\nsit\n")
+    assert [row["tokens"] for row in rows] == ["猫 。 犬", "owls", "sit"]
+
+
 def test_an_end_marker_gets_the_cost_of_the_end(run):
     assert surprisals(run, "token / go / <eos> / go / <EOS>") == costs(["go"]) * 2
     assert run("go <eos>\n", "a.txt") == run("go\n", "a.txt")

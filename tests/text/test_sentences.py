@@ -1,6 +1,6 @@
 import pytest
 
-from ccg_rnng.text.sentences import sentences_of, split_sentences
+from ccg_rnng.text.sentences import split_sentences
 from ccg_rnng.text.tokenizer import Tokenizer
 
 
@@ -23,4 +23,4 @@ def test_a_title_in_any_case_keeps_its_stop():
 
 @pytest.mark.parametrize("gap", ["\n\n", "\r\r", "\r\n\xa0\r\n", "\n\u200b\n", "\u2029"])
 def test_any_blank_line_ends_a_sentence(gap):
-    assert sentences_of(f"Owls{gap}They\r\nhunt.") == [["Owls"], ["They", "hunt."]]
+    assert split_sentences(f"Owls{gap}They\r\nhunt.") == ["Owls", "They hunt."]
