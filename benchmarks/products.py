@@ -7,6 +7,8 @@ from typing import Any
 import torch
 from torch.utils._python_dispatch import TorchDispatchMode
 
+from ccg_rnng.nn.kernels.products import FixedProduct
+
 PRODUCTS = {"mm", "bmm", "addmm", "addmm_", "baddbmm", "baddbmm_"}
 SIDE = {"cpu": 768, "cuda": 8192}
 
@@ -23,6 +25,9 @@ class Operations(TorchDispatchMode):
         if func.overloadpacket.__name__ in PRODUCTS:
             left, right = args[-2:]
             self.counts[left.dtype] += 2 * left.numel() * right.shape[-1]
+        elif func.overloadpacket.__name__ == "_linear_pointwise":  # oneDNN's
+            rows, weight = args[:2]
+            self.counts[rows.dtype] += 2 * rows.numel() * weight.shape[0]
         elif torch.is_inference_mode_enabled():  # there, `linear` and the like arrive whole
             with self:
                 if (result := func.decompose(*args, **kwargs)) is not NotImplemented:
@@ -34,10 +39,10 @@ def best_rate(dtype: torch.dtype, device: str, clock: Callable[[], float]) -> fl
     """Floating-point operations a second, on large square matrices."""
     side = SIDE[torch.device(device).type]
     left, right = torch.randn(2, side, side, dtype=dtype, device=device)
-    times = []
+    times, product = [], FixedProduct(right, usual_rows=side)
     for _ in range(12):
         start = clock()
-        (left @ right)[0, 0].item()
+        product(left)[0, 0].item()
         times.append(clock() - start)
     return 2 * side**3 / min(times)
 

@@ -16,9 +16,13 @@ from ccg_rnng.errors import CcgRnngError
 from ccg_rnng.locking import DECODING
 from ccg_rnng.nn.frozen.transformer import frozen_copy
 from ccg_rnng.nn.hugging_face import Pin, pinned_causal_model
+from ccg_rnng.nn.kernels.rows import rows_of
 from ccg_rnng.nn.lm.start import declared_start, document_start
 
 _PIECES_AT_ONCE = 512
+# On a CPU another pass costs as much as a few dozen pieces, and more logits overflow the caches.
+_MOST_PADDING = {"cpu": 32, "cuda": _PIECES_AT_ONCE}
+_LOGITS_AT_ONCE = {"cpu": 32, "cuda": 1 << 16}
 _WIDEST_WINDOW = 1024
 _WINDOW_NAMES = ("max_position_embeddings", "max_seq_len", "max_target_positions")
 _ODD_TEXT = "Owls 3.5 ᚠ"
@@ -113,15 +117,16 @@ class LanguageModel:
         windows = sorted(self._windows(sentences.sizes + 1), key=lambda w: w[0] - w[2])
         while windows:
             width = windows[0][2] - windows[0][0]
-            count = max(_PIECES_AT_ONCE // width, 1)
-            (starts, owns, ends), windows = np.array(windows[:count]).T, windows[count:]
+            fitting = np.array(windows[: max(_PIECES_AT_ONCE // width, 1)])
+            padding = np.cumsum(width - fitting[:, 2] + fitting[:, 0])
+            starts, owns, ends = fitting[padding <= _MOST_PADDING[device.type]].T
+            del windows[: len(starts)]
             # Padding comes after a window's pieces, which therefore need no mask.
             padded = np.minimum(starts[:, None] + np.arange(width), len(inputs) - 1)
             states, logits = self.run(torch.from_numpy(inputs[padded]).to(device))
             rows = ranges(np.arange(len(starts)) * width + owns - starts, ends - owns)
-            if len(rows) < padded.size:
-                states, logits = states[rows], logits[rows]
-            yield Predictions(padded.flatten()[rows], states, logits)
+            for some in np.split(rows, range(0, len(rows), _LOGITS_AT_ONCE[device.type])[1:]):
+                yield Predictions(padded.flat[some], rows_of(states, some), rows_of(logits, some))
 
     @torch.inference_mode()
     def run(self, pieces: Tensor, **options: Any) -> tuple[Tensor, Tensor]:
