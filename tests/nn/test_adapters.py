@@ -1,6 +1,7 @@
 import json
 import pickle
 import shutil
+from concurrent.futures import ThreadPoolExecutor
 from copy import deepcopy
 
 import pytest
@@ -75,6 +76,16 @@ def test_search_with_merged_adapters_scores_as_training_does(folder):
     [scores] = parser.action_log_probs([parse.tree])
     assert parse.log_prob == pytest.approx(sum(scores), abs=1e-3)
     assert pickle.loads(pickle.dumps(parser)).parse(SENTENCE).log_prob == parse.log_prob
+
+
+def test_threads_that_share_a_fresh_parser_get_the_serial_results(folder):
+    def work(parser, tree):
+        return parser.action_log_probs([tree]), parser.parse(tree.words).log_prob
+
+    shared, alone, trees = Parser.load(folder), Parser.load(folder), TREES[:12]
+    with ThreadPoolExecutor(4) as threads:
+        found = list(threads.map(work, [shared] * len(trees), trees))
+    assert found == [work(alone, tree) for tree in trees]
 
 
 def test_bfloat16_parses_nearly_alike(folder):

@@ -66,7 +66,11 @@ def test_onednn_changes_no_float32_product_and_no_gradient(count, monkeypatch):
     for fast, plain, inputs in [
         (linear, functional.linear, (rows[:, ::2], weight[:, :6], bias[::2])),
         (products, lambda *two: torch.einsum("ndi,dio->ndo", *two), (pairs, weights)),
-        (outer_sum, lambda left, right: left.mT @ right, (pairs.transpose(0, 1),) * 2),
+        (
+            outer_sum,
+            lambda left, right: left.mT @ right,
+            (pairs.transpose(0, 1), rows.view(2, -1, 6)[..., :4]),
+        ),
     ]:
         found, wanted = (
             (result := way(*inputs), *torch.autograd.grad(result.square().sum(), inputs))

@@ -31,8 +31,10 @@ def rounded_up(count: int, coarseness: int = 2) -> int:
 
 
 def padded(rows: Tensor, coarseness: int = 2) -> Tensor:
-    extra = rounded_up(rows.shape[-2], coarseness) - rows.shape[-2]
-    return functional.pad(rows, (0, 0, 0, extra)) if extra else rows
+    *outer, count, width = rows.shape
+    if not (extra := rounded_up(count, coarseness) - count):
+        return rows
+    return torch.cat([rows, rows.new_zeros(*outer, extra, width)], dim=-2)  # `pad` writes it twice
 
 
 def linear(rows: Tensor, weight: Tensor, bias: Tensor | None = None) -> Tensor:
@@ -79,6 +81,8 @@ def outer_sum(left: Tensor, right: Tensor) -> Tensor:
         return left.mT @ right
     if left.ndim > 2:
         return _stacked(list(map(outer_sum, left, right)))
+    if left.shape[1] > right.shape[1]:  # the left one is copied to be transposed
+        return outer_sum(right, left).T
     return linear(padded(left).T, padded(right).T)
 
 
