@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from itertools import pairwise
 
+from ccg_rnng.errors import CcgRnngError
 from ccg_rnng.stimuli.layout import Layout
 from ccg_rnng.stimuli.tables import Cell, Table, mostly
 from ccg_rnng.text.english import SENTENCE_OPENERS
@@ -11,8 +12,11 @@ from ccg_rnng.text.sentences import ends_with_stop, starts_lower, starts_upper
 
 _ERROR = re.compile(r"#(?:NAME\?|N/A|REF!|VALUE!|DIV/0!|NUM!|ERROR!)|Err:\d+")
 _MONTH = "(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)"
-# What becomes of `true`, `1/2` and a long number by the time that they are saved as CSV.
-_SAVED = re.compile(rf"TRUE|FALSE|\d\d?-{_MONTH}|{_MONTH}-\d\d|\d(?:\.\d+)?E\+\d\d")
+# What becomes of `true`, `1/2`, a long number, `5:30` and `5%` when they are saved as CSV.
+_SAVED = re.compile(
+    rf"TRUE|FALSE|\d\d?-{_MONTH}|{_MONTH}-\d\d|\d(?:\.\d+)?E\+\d\d"
+    r"|\d\d?:\d\d:00(?: [AP]M)?|\d+\.00%"
+)
 _RETYPE = "format the column as Text, and type it again"
 _AS_SEEN = "If participants saw it so, give --keep-marks"
 
@@ -25,7 +29,9 @@ def refuse_converted(table: Table, columns: Sequence[int], keep_marks: bool) -> 
         for at, (row, text) in enumerate(zip(table.rows, texts, strict=True)):
             cell = row.cells[column]
             kind = cell.conversion if isinstance(cell, Cell) else None
-            if kind := "an error" if _ERROR.fullmatch(text) else kind:
+            if _ERROR.fullmatch(text):
+                kind = "an error"
+            if kind:
                 cause = f"'{title}' has become {kind} here ({text})"
                 raise table.error(f"{cause}: {_RETYPE}", at)
             if not may_be_typed and _SAVED.fullmatch(text):
@@ -51,8 +57,11 @@ def refuse_lost_stops(layout: Layout, keep_marks: bool) -> None:
                 if has_ended and not keep_marks:
                     raise layout.table.error(f"{cause}. {_AS_SEEN}", row)
             elif not isinstance(cell.value, str):
+                # A missing capital shows nothing in text that has stops and no capitals at all.
                 goes_on = starts_lower(after) and (has_capitals or not has_stops)
-                if (any(map(str.isalnum, after)) and not goes_on) if after else has_stops:
+                is_punctuated = not any(map(str.isalnum, after))
+                may_have_ended = not (goes_on or is_punctuated) if after else has_stops
+                if may_have_ended:
                     raise layout.table.error(cause, row)
 
 
@@ -62,11 +71,26 @@ def refuse_merged_rows(layout: Layout) -> None:
         cells = [layout.table.rows[row].cells[layout.column] for row in rows]
         for row, (cell, following) in zip(rows, pairwise(cells), strict=False):
             if isinstance(cell, Cell) and cell is following and layout.cells[row]:
-                cause = f"'{layout.cells[row]}' is merged over rows of one passage, and would be "
-                cause += (
-                    "read twice: unmerge it, and leave it in the row that should get its values"
+                raise layout.table.error(
+                    f"'{layout.cells[row]}' is merged over rows of one passage, and would be read "
+                    "twice: unmerge it, and leave it in the row that should get its values",
+                    row,
                 )
-                raise layout.table.error(cause, row)
+
+
+def refuse_merged_columns(table: Table, columns: Sequence[int]) -> None:
+    """A title over several columns names only the first, and a heading would be read as text."""
+    for column in columns:
+        title = table.header[column]
+        if isinstance(title, Cell) and title.is_spread:
+            cause = f"'{title}' is merged over several columns, and only the first would be read: "
+            cause += "give each a name of its own, and repeat --column"
+            raise CcgRnngError(cause, table.file, table.header_line)
+        for at, row in enumerate(table.rows):
+            cell = row.cells[column]
+            if isinstance(cell, Cell) and cell.is_spread and len(row.filled) == 1:
+                cause = f"'{cell}' is merged across its row, as a heading is: delete it, or "
+                raise table.error(f"{cause}unmerge it if it is a stimulus", at)
 
 
 def refuse_missing_words(layout: Layout) -> None:

@@ -115,8 +115,9 @@ def _quoted(lines: Sequence[str], start: int, delimiter: str, file: str) -> list
 
 
 def _are_rows(lines: Sequence[str], width: int, delimiter: str) -> bool:
-    if width == 1:  # there is no delimiter to go by, but a blank line is no row
-        return all(map(str.strip, lines))
+    """Whether the lines of a quoted cell look like rows, between two quotation marks of text."""
+    if width == 1:  # there is no delimiter to go by, but nobody types a cell a word to a line
+        return all(len(line.split()) == 1 for line in lines)
     between_cells = re.compile(f"{delimiter}(?! )")
     return all(len(between_cells.findall(line)) >= width - 1 for line in lines if line.strip())
 

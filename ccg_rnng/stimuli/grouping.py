@@ -9,8 +9,8 @@ from itertools import chain, groupby, pairwise
 
 from ccg_rnng.errors import CcgRnngError
 from ccg_rnng.stimuli.layout import CONDITION, GROUP, ITEM, POSITION, REGION, Layout
-from ccg_rnng.stimuli.passages import text_of, whole_number
-from ccg_rnng.text.english import SENTENCE_OPENERS, is_abbreviation
+from ccg_rnng.stimuli.passages import is_final, text_of, whole_number
+from ccg_rnng.text.english import SENTENCE_OPENERS
 from ccg_rnng.text.sentences import ends_with_stop, starts_lower, starts_upper
 
 Seams = Iterator[tuple[int, str]]
@@ -35,14 +35,39 @@ def settle_passages(stated: Layout) -> Layout:
             readings = (_described(each, min(differing)[1]) for each in (layout, rival))
             question = "this table can be read in two ways, and the values would differ"
             raise layout.doubt(question, *readings)
-    # With nothing to number the rows, only the joins themselves can show a mistake.
-    seams = [_scattered_rows] if layout.order is None else []
-    seams += [_blank_rows, _odd_joins, _repeated_regions] if seams and stated.group is None else []
-    for row, cause in chain.from_iterable(find(layout) for find in seams):
-        advice = "name every column that tells passages apart with --group, and any that numbers"
-        advice += " their rows with --order. --order none reads the rows as they are"
-        raise layout.table.error(f"{cause}: {advice}", row)
+    if stated.group is None and stated.order != ():
+        _refuse_uncased_sentences(layout)
+    if layout.order is None:
+        _refuse_seams(layout, is_grouped=stated.group is not None)
     return layout
+
+
+def _refuse_uncased_sentences(layout: Layout) -> None:
+    """A stop ends a sentence only before a capital, so text with none would be one sentence."""
+    cells = layout.cells
+    stops = [(a, b) for a, b in layout.links if is_final(cells[a]) and starts_lower(cells[b])]
+    if stops and not any(map(starts_upper, cells)):
+        a, b = min(stops)
+        raise layout.table.error(
+            f"'{cells[a]} {cells[b]}' would be read as one sentence, since no capital follows the "
+            "stop: number the sentences in a column, and name it with --group. To read on, give "
+            f"{replace(layout, order=layout.order or ())}",
+            b,
+        )
+
+
+def _refuse_seams(layout: Layout, is_grouped: bool) -> None:
+    """With nothing to number the rows, only the joins themselves can show a mistake."""
+    seams = _scattered_rows(layout)
+    if not is_grouped:
+        seams = chain(seams, _blank_rows(layout), _odd_joins(layout), _repeated_regions(layout))
+    for row, cause in seams:
+        raise layout.table.error(
+            f"{cause}: name every column that tells passages apart with --group, and any that "
+            "numbers their rows with --order. --order none reads the rows as they are, and "
+            "--rows targets reads each on its own",
+            row,
+        )
 
 
 def _named_order(layout: Layout) -> tuple[int, ...] | None:
@@ -50,8 +75,9 @@ def _named_order(layout: Layout) -> tuple[int, ...] | None:
         if any(whole_number(cell) is not None for cell in layout.table.column(index)):
             return (index,)  # and not a factor, such as `subject` or `object`
     for index in layout.named(REGION):
-        regions = layout.table.column(index)
-        keys = layout.table.keys((*(layout.group or ()), index))
+        labels, keys = layout.table.column(index), layout.table.keys((*(layout.group or ()), index))
+        rows = [row for row, cell in enumerate(layout.cells) if cell or labels[row]]
+        regions, keys = [labels[row] for row in rows], [keys[row] for row in rows]
         are_distinct = all(regions) and len(set(keys)) == len(keys)
         if None not in map(whole_number, regions):
             if are_distinct or layout.rows == "regions":
@@ -168,7 +194,7 @@ def _odd_joins(layout: Layout) -> Seams:
     # English doubles a word now and then. Rows sorted by position double nearly all of them.
     doubled = [(a, b) for a, b in links if cells[a] == cells[b]]
     odd += doubled if 3 * len(doubled) > len(links) else []
-    if layout.unused and _ROWS_PER_ODDITY * len(odd) > len(links):
+    if _ROWS_PER_ODDITY * len(odd) > len(links):
         a, b = min(odd)
         yield b, f"'{cells[a]} {cells[b]}' reads as if passages were run together or out of order"
 
@@ -176,8 +202,8 @@ def _odd_joins(layout: Layout) -> Seams:
 def _is_odd(word: str, following: str) -> bool:
     """A first word with no stop before it, or a stop with no first word after it."""
     if word.isalpha():
-        return following in SENTENCE_OPENERS
-    return word.endswith(".") and word[:-1].isalpha() and not is_abbreviation(word)
+        return following in SENTENCE_OPENERS and not (word + following).isupper()
+    return word.endswith(".") and word[:-1].isalpha() and is_final(word)
 
 
 def _repeated_regions(layout: Layout) -> Seams:

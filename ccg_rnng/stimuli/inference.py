@@ -19,7 +19,8 @@ from ccg_rnng.stimuli.layout import (
     WORD_NAMES,
     Layout,
 )
-from ccg_rnng.stimuli.passages import runs, stretches
+from ccg_rnng.stimuli.marks import is_marker
+from ccg_rnng.stimuli.passages import is_final, runs, stretches
 from ccg_rnng.stimuli.tables import Table, are_phrases, is_wording, mostly, simplified
 from ccg_rnng.text.sentences import ends_with_stop, starts_lower, starts_upper
 
@@ -68,8 +69,7 @@ def settle(stated: Layout) -> Layout:
 
 def _kind_of_row(stated: Layout) -> str:
     name, cells = simplified(stated.title), list(filter(None, stated.cells))
-    has_regions = stated.named(REGION) and any(" " in cell for cell in cells)
-    running = "regions" if are_phrases(cells) or has_regions else "words"
+    running = "words" if stated.has_single_words else "regions"
     if name in WORD_NAMES:
         return "words"
     if stated.group or stated.order:
@@ -79,7 +79,8 @@ def _kind_of_row(stated: Layout) -> str:
     if stated.context or not (are_phrases(cells) or name.startswith("sentence")):
         return running
     # The cells must run on, for `region` can also say where a whole sentence's critical word is.
-    runs_on = any(not ends_with_stop(a) and not starts_upper(b) for a, b in pairwise(cells))
+    following = [b for a, b in pairwise(cells) if not ends_with_stop(a)]
+    runs_on = any(not starts_upper(b) or (stated.has_regions and b.isupper()) for b in following)
     has_parts = any(map(starts_lower, cells)) and not mostly(ends_with_stop, cells)
     if stated.named(REGION) and (runs_on or has_parts):
         return "regions"
@@ -143,16 +144,27 @@ def _refuse_lists(layout: Layout) -> None:
 
 
 def _could_be_a_list(layout: Layout) -> bool:
-    """Every row has a capital, or passages lack one while another column might say why."""
     cells = layout.cells
-    if len(cells) > 1 and all(cell.istitle() and cell.isalpha() for cell in cells):
-        return True
-    starts_late = any(map(starts_lower, layout.texts))
-    if layout.group:
-        is_odd = starts_late and (_has_capitals(cells) or _has_other_text(layout))
-    else:
-        is_odd = starts_late or not (_has_capitals(cells) or any(map(ends_with_stop, cells)))
-    return is_odd and bool(layout.unused)
+    are_names = all(cell.istitle() and cell.isalpha() for cell in cells)
+    return (are_names and len(cells) > 1) or _lacks_sentences(layout) or _lacks_openings(layout)
+
+
+def _lacks_sentences(layout: Layout) -> bool:
+    """No row ends a sentence, and the passages do not look like single ones."""
+    cells, texts = [*filter(None, layout.cells)], layout.texts
+    if len(cells) < 2 or any(is_final(cell) or is_marker(cell) for cell in cells):
+        return False
+    if layout.group:  # an item may be a prime and its target, or a word for each condition
+        return any(map(starts_lower, texts)) and mostly(lambda text: len(text.split()) <= 2, texts)
+    is_undivided = len(texts) == 1
+    return is_undivided and (not starts_upper(cells[0]) or any(map(starts_upper, cells[1:])))
+
+
+def _lacks_openings(layout: Layout) -> bool:
+    """A passage starts without a capital, and another column might say why."""
+    if not (layout.unused and any(map(starts_lower, layout.texts))):
+        return False
+    return not layout.group or _has_capitals(layout.cells) or _has_other_text(layout)
 
 
 def _has_capitals(cells: list[str]) -> bool:

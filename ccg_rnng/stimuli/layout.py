@@ -9,7 +9,7 @@ from itertools import pairwise
 from ccg_rnng.errors import CcgRnngError
 from ccg_rnng.stimuli.marks import is_marker
 from ccg_rnng.stimuli.passages import Passages, in_file_order, in_numbered_order, text_of
-from ccg_rnng.stimuli.tables import Table, simplified
+from ccg_rnng.stimuli.tables import Table, are_phrases, simplified
 from ccg_rnng.text.sentences import is_boundary
 
 ROWS = ("sentences", "words", "regions", "targets", "lines")
@@ -72,6 +72,15 @@ class Layout:
     @property
     def cells(self) -> list[str]:
         return self.table.column(self.column)
+
+    @property
+    def has_regions(self) -> bool:
+        """Whether a column is named as regions are, and some row has several words."""
+        return bool(self.named(REGION)) and any(" " in cell for cell in self.cells)
+
+    @property
+    def has_single_words(self) -> bool:
+        return not (are_phrases(self.cells) or self.has_regions)
 
     @property
     def unused(self) -> list[int]:

@@ -14,19 +14,27 @@ _MARKERS = END_MARKERS | {"<bos>", "<sos>", "<s>", "[cls]", "[bos]", "<start>"}
 _MARKER = re.compile(rf"(?<!\S)(?:{'|'.join(map(re.escape, _MARKERS))})(?!\S)", re.IGNORECASE)
 
 # Never text: a bar between regions, a tag such as `<unk>` or `<b>`, a gap, a piece of a word,
-# the Maze task's first distractor.
+# the Maze task's first distractor or its `filler;1;`.
 _MARKUP = re.compile(
     r"\||</?[A-Za-z]\w* ?/?>|\[(?:UNK|MASK|PAD|END|START)\]|__|(?<!\S)(?:[▁Ġ]|##)\w|\\[nt]"
-    r"|^(?:EOS|BOS|UNK)$|\bx-x-x\b"
+    r"|^(?:EOS|BOS|UNK)$|\bx-x-x\b|^[^;]+;[\w.-]+;(?=\S)"
 )
 # Sometimes text, and also how experiment software divides regions, joins words or stars a target.
 _SIGN = re.compile(r"(?<!\S)[/*^_~#](?!\d)|[/*^_~#](?!\S)|(?<=[^\W_])[_^~](?=[^\W_])|[{}]")
-# Text, as in `and/or`, unless most of the stimuli have one: a slash, or a number such as `(1a)`.
-_HABIT = re.compile(r"(?<=[^\d\s/:])/(?=[^\W\d])|^(?:\(?\d{1,3}[a-z]?[.):]|\(?[a-h][.)])(?=\s+\S)")
-# An item's heading in Linger, its sentence in Ibex, and its distractors in the Maze task.
-_SCRIPT = re.compile(r"""^# \S+ \d+ \S+\s*$|\{\s*["']?s["']?\s*:|\bx-x-x\b""")
+# Text, as in `and/or`, unless most of the stimuli have one.
+_HABIT = re.compile(
+    r"(?<=[^\d\s/:])/(?=[^\W\d])|(?<!\d)(?<!\d )[\[\\@+%](?! ?\d)"  # between regions
+    r"|^(?:\(?\d{1,3}[a-z]?[.):]|\(?[a-h][.)]|[-•])(?=\s+\S)"  # `(1a)`, `b.` or a bullet
+    r"|^\d{1,3}[a-z]?(?= +[A-Z][a-z ])"  # a bare number before a sentence
+)
+# An item's heading in Linger, its sentence in Ibex, its distractors in the Maze task, and the star
+# of an ungrammatical sentence. One is enough.
+_SCRIPT = re.compile(r"""^# \S+ \d+ \S+\s*$|\{\s*["']?s["']?\s*:|\bx-x-x\b|^\*(?=\w[^*]*$)""")
 _BROKEN = re.compile(r"\b(\w+[-‐‑\xad¬])[^\S\n\r]*[\n\r]\s*(?=(\w[\w-]*))")
-_MISSING = frozenset({"NA", "N/A", "n/a", "NaN", "nan", "NULL", "-", "--", "_", "∅", "Ø"})
+# Pasting makes a space of a line's end. Another hyphen follows in `short- as well as long-term`.
+_PASTED_BREAK = re.compile(r"(?<=[^\W\d][-‐‑\xad¬]) (?=[a-z])(?!(?:\S+ ){1,3}\w+-\w)")
+# What is typed for an empty region, or for the same as above.
+_PLACEHOLDERS = frozenset({"NA", "N/A", "n/a", "NaN", "nan", "NULL", "--", *'-_∅Ø"〃'})
 _WORDS_PER_SIGN = 100
 
 
@@ -49,7 +57,7 @@ def refuse_marks(table: Table, columns: Sequence[int], are_words: bool) -> None:
         for row, cell in enumerate(cells):
             text = _MARKER.sub("", cell).strip()
             words += len(text.split())
-            if cell in _MISSING and not are_words:
+            if cell in _PLACEHOLDERS and not are_words:
                 marks.append((row, cell))
             elif cell == "NA" and is_padded:
                 signs.append((row, cell))
@@ -57,8 +65,10 @@ def refuse_marks(table: Table, columns: Sequence[int], are_words: bool) -> None:
                 marks.append((row, mark[0]))
             elif sign := _SIGN.search(text):
                 signs.append((row, sign[0]))
-    if found := marks + signs * (len(signs) * _WORDS_PER_SIGN > words):
-        row, first = min(found)
+    if len(signs) * _WORDS_PER_SIGN > words:
+        marks += signs
+    if marks:
+        row, first = min(marks)
         raise table.error(_refusal(first), row)
 
 
@@ -84,6 +94,11 @@ def refuse_broken_word(text: str, file: str, line: int) -> None:
                 file,
                 line,
             )
+
+
+def rewrapped(cell: str) -> str:
+    """A cell with its line breaks put back, where a hyphen shows that it had one."""
+    return _PASTED_BREAK.sub("\n", cell)
 
 
 def with_whole_words(lines: Iterable[str], file: str) -> Iterator[str]:

@@ -10,8 +10,8 @@ import shlex
 from collections.abc import Sequence
 
 from ccg_rnng.stimuli.layout import CONDITION, CONTEXT, TARGET, WIDE, Layout
-from ccg_rnng.stimuli.tables import are_phrases, is_wording, mostly
-from ccg_rnng.text.sentences import ends_with_stop, starts_lower
+from ccg_rnng.stimuli.tables import is_wording, mostly
+from ccg_rnng.text.sentences import ends_with_stop, starts_lower, starts_upper
 
 _WORD = re.compile(r"\w+")
 _UNRELATED = "it is no part of the text"
@@ -22,7 +22,9 @@ def check_earlier_words(layout: Layout, stimuli: Sequence[int], may_refuse: bool
     if layout.context == ():
         return
     table, read = layout.table, [*(layout.context or ()), *stimuli]
-    unread = [i for i in layout.unused if i not in (*read, *layout.named(CONDITION))]
+    # A column with no title holds stray notes.
+    titled = (i for i in layout.unused if table.header[i] or i < max(read))
+    unread = [i for i in titled if i not in (*read, *layout.named(CONDITION))]
     # Whoever names several columns of a row has seen those to their right.
     near = (i for i in unread if len(read) == 1 or i < min(read))
     openers = (i for i in near if _opens(layout, i, read))
@@ -49,9 +51,10 @@ def check_earlier_words(layout: Layout, stimuli: Sequence[int], may_refuse: bool
 def _opens(layout: Layout, index: int, read: Sequence[int]) -> bool:
     """Whether a column could hold the words that come before those that are read."""
     cells, columns = layout.table.column(index), [*map(layout.table.column, read)]
-    is_named = index in layout.named(CONTEXT) and any(" " in cell for cell in cells)
+    has_phrases = any(" " in cell for cell in cells)
+    is_named = has_phrases and index in layout.named(CONTEXT)
     are_first_words = not layout.is_running and mostly(str.istitle, cells)
-    if not (is_named or ((are_first_words or are_phrases(cells)) and mostly(is_wording, cells))):
+    if not (is_named or ((are_first_words or has_phrases) and mostly(is_wording, cells))):
         return False
     for rows in layout.passages:
         before = " ".join(cells[rows[0]].split())
@@ -68,6 +71,22 @@ def _opens(layout: Layout, index: int, read: Sequence[int]) -> bool:
 
 def _is_region(cell: str) -> bool:
     return is_wording(cell) and not ends_with_stop(cell)
+
+
+def refuse_blank_openings(layout: Layout, column: int) -> None:
+    """People leave blank what is the same as above, and the sentence would lose its beginning."""
+    table, above = layout.table, ""
+    for rows, text in zip(layout.passages, layout.texts, strict=True):
+        opening = table.column(column)[rows[0]]
+        contexts = (table.column(index)[rows[0]] for index in layout.context or ())
+        is_cut = not opening and starts_lower(" ".join([*contexts, text]))
+        if is_cut and starts_upper(above) and not ends_with_stop(above):
+            raise table.error(
+                f"'{table.header[column]}' is blank here, so '{text}' would be read without it: "
+                "fill it in. If nothing came before, give --keep-marks",
+                rows[0],
+            )
+        above = opening or above
 
 
 def refuse_frames(layout: Layout) -> None:

@@ -8,7 +8,8 @@ from itertools import chain, groupby
 
 from ccg_rnng.errors import CcgRnngError
 from ccg_rnng.stimuli.tables import Table
-from ccg_rnng.text.sentences import starts_lower, starts_upper
+from ccg_rnng.text.english import is_abbreviation
+from ccg_rnng.text.sentences import ends_with_stop, starts_lower, starts_upper
 
 Passages = list[list[int]]
 """The indices of each passage's rows, in reading order."""
@@ -37,6 +38,11 @@ def text_of(cells: Sequence[str], passage: Iterable[int]) -> str:
     return " ".join(word for row in passage for word in cells[row].split())
 
 
+def is_final(cell: str) -> bool:
+    """Whether a cell ends in a stop, other than that of an abbreviation."""
+    return ends_with_stop(cell) and not is_abbreviation(cell.split()[-1])
+
+
 def in_file_order(table: Table, cells: list[str], group: Sequence[int]) -> Passages:
     """The rows of each group. With no groups, a blank row ends a passage."""
     passages: Passages = []
@@ -51,12 +57,15 @@ def in_numbered_order(
     table: Table, cells: list[str], group: Sequence[int], order: int, may_skip: bool
 ) -> Passages:
     """Rows may come in any order, unless positions repeat: then each passage counts up anew."""
-    name, positions = table.header[order], []
+    name, positions = table.header[order], {}
     for row, cell in enumerate(table.column(order)):
-        if (position := whole_number(cell)) is None:
+        if (position := whole_number(cell)) is not None:
+            positions[row] = position
+        elif cells[row]:
             cause = f"'{name}' orders the words, and is not a whole number here"
             raise table.error(f"{cause}: mend it, or give --order none", row)
-        positions.append(position)
+    # A row with neither a word nor a number is a heading, a note or a total.
+    asides = [[row] for row in range(len(cells)) if row not in positions]
 
     def fault(row: int, what: str) -> CcgRnngError:
         return table.error(
@@ -67,7 +76,9 @@ def in_numbered_order(
 
     passages: Passages = []
     for parts in stretches(table.keys(group)):
-        rows = [*chain(*parts)]
+        rows = [row for row in chain(*parts) if row in positions]
+        if not rows:
+            continue
         if not may_skip:
             rows = _dealt_out(rows, positions, cells)
         if len({positions[row] for row in rows}) == len(rows):
@@ -85,10 +96,10 @@ def in_numbered_order(
             previous = positions[row]
     if late := _late_starts(cells, positions, passages, may_skip):
         raise fault(late[0], "and the words before it are missing")
-    return sorted(passages)
+    return sorted(passages + asides)
 
 
-def _dealt_out(rows: list[int], positions: list[int], cells: list[str]) -> list[int]:
+def _dealt_out(rows: list[int], positions: dict[int, int], cells: list[str]) -> list[int]:
     """Rows that give each word once for each reader, as one whole copy after another.
 
     A reader whose row was excluded borrows another's. A word that half or more lack may be one
@@ -105,11 +116,11 @@ def _dealt_out(rows: list[int], positions: list[int], cells: list[str]) -> list[
 
 
 def _late_starts(
-    cells: list[str], positions: list[int], passages: Passages, may_skip: bool
+    cells: list[str], positions: dict[int, int], passages: Passages, may_skip: bool
 ) -> list[int]:
     """The first row of each passage that has lost its beginning."""
     ends = {positions[passage[-1]] for passage in passages}
-    lowest = min(positions)
+    lowest = min(positions.values(), default=0)
     first = 0 if lowest == 0 else 1
     has_capitals = any(map(starts_upper, cells))
     late = []

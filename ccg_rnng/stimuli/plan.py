@@ -9,8 +9,8 @@ from ccg_rnng.stimuli import alterations
 from ccg_rnng.stimuli.contexts import check_unread_contexts
 from ccg_rnng.stimuli.inference import settle, stimulus_column
 from ccg_rnng.stimuli.layout import NONE, Layout
-from ccg_rnng.stimuli.marks import refuse_broken_word, refuse_marks
-from ccg_rnng.stimuli.omissions import check_earlier_words
+from ccg_rnng.stimuli.marks import refuse_broken_word, refuse_marks, rewrapped
+from ccg_rnng.stimuli.omissions import check_earlier_words, refuse_blank_openings
 from ccg_rnng.stimuli.tables import Row, Table, unused_name
 from ccg_rnng.text.sentences import sentence_spans, starts_upper
 
@@ -32,7 +32,10 @@ def plan_table(
     texts = [*stimuli, *(stated.context or ())]
     if len(set(texts)) < len(texts):
         raise CcgRnngError("a column is named twice in --column and --context", table.file)
+    alterations.refuse_merged_columns(table, texts)
     alterations.refuse_converted(table, texts, keep_marks)
+    if not keep_marks:
+        refuse_marks(table, texts, are_words=len(stimuli) == 1 and _could_be_words(stated))
     if len(stimuli) > 1:
         layout = _row_for_each_region(stated, stimuli)
         _LOG.info("reading %s as --rows %s", ", ".join(f"'{c}'" for c in columns), layout.rows)
@@ -46,8 +49,7 @@ def plan_table(
     alterations.refuse_lost_stops(layout, keep_marks)
     if not keep_marks:
         _refuse_broken_words(layout)
-        is_wordlike = not any(" " in cell for i in texts for cell in table.column(i))
-        refuse_marks(table, texts, layout.rows == "words" or (is_wordlike and len(stimuli) == 1))
+        refuse_blank_openings(layout, [*(stated.context or ()), *stimuli][0])
     if any(len(sentence_spans(text.split())) > 1 for text in layout.texts):
         _LOG.info("each sentence is read afresh: no value depends on an earlier sentence")
     return layout
@@ -59,6 +61,13 @@ def _indices(table: Table, names: Sequence[str]) -> tuple[int, ...] | None:
     return tuple(map(table.index, names)) or None
 
 
+def _could_be_words(stated: Layout) -> bool:
+    """Among words, `NA` and `-` may be text. Elsewhere they stand for an empty cell."""
+    if stated.rows in ("words", "regions"):
+        return stated.rows == "words"
+    return stated.has_single_words and not stated.context
+
+
 def _refuse_broken_words(layout: Layout) -> None:
     """A word may be broken within a cell, between two rows, or after its context."""
     table = layout.table
@@ -68,7 +77,7 @@ def _refuse_broken_words(layout: Layout) -> None:
         parts += [(table.rows[at].line, table.rows[at].cells[layout.column]) for at in passage]
         parts = [(line, text.strip()) for line, text in parts if text.strip()]
         for (line, text), (_, following) in pairwise([*parts, (0, ".")]):
-            refuse_broken_word(f"{text}\n{following.split()[0]}", table.file, line)
+            refuse_broken_word(f"{rewrapped(text)}\n{following.split()[0]}", table.file, line)
 
 
 def _row_for_each_region(stated: Layout, regions: list[int]) -> Layout:

@@ -21,6 +21,8 @@ class Cell(str):
     number_format = "General"
     conversion: str | None = None
     """What it holds in place of text that cannot be had back, such as `a date`."""
+    is_spread = False
+    """Whether it is merged across several of the table's columns. Only the first holds it."""
     is_missing = False
     """Whether a data frame has no value here."""
 
@@ -39,7 +41,7 @@ class Table:
     """The rows below a header, each as wide as it. Blank rows and repeated headers are left out."""
 
     def __init__(self, file: str, header: Row, below: Sequence[Row]) -> None:
-        self.file, self.header = file, header.cells
+        self.file, self.header, self.header_line = file, header.cells, header.line
         self.rows: list[Row] = []
         self.blocks: list[int] = []
         """For each row, how many gaps there are above it."""
@@ -152,12 +154,12 @@ def table_of(rows: Sequence[Row], names: Collection[str], file: str) -> Table:
         wanted = " or ".join(f"'{name}'" for name in list(names)[:2])
         # In any other file, --rows lines would take delimiters and quoting for text, or be refused.
         could_be_text = not (has_suffix(file, ".csv", ".tsv", ".xlsx", ".xlsm") or first.line == 0)
+        as_text = ". For plain text, give --rows lines" if could_be_text else ""
         raise CcgRnngError(
             f"no header names a column {wanted} ({shown}). If that line is the header, name the "
             "column of stimuli with --column, repeated if each region has a column. If not, add a "
             "first row of names, with 'sentence' or 'word' above the stimuli"
-            + ". For plain text, give --rows lines"
-            * could_be_text,
+            f"{as_text}",
             file,
         )
     if any(row.filled for row in rows[:start]):

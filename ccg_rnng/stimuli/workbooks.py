@@ -20,7 +20,7 @@ from openpyxl.utils.escape import unescape
 from ccg_rnng.errors import CcgRnngError
 from ccg_rnng.stimuli.frames import is_missing
 from ccg_rnng.stimuli.layout import GROUP
-from ccg_rnng.stimuli.tables import Cell, Row, simplified
+from ccg_rnng.stimuli.tables import Cell, Row, mostly, simplified
 
 MAX_CELLS = 20_000_000
 # Excel's own limits.
@@ -38,10 +38,12 @@ def read_sheet(file: str, name: str | None) -> list[Row]:
     formulas = {at for at, cell in filled.items() if cell.data_type == "f"}
     saved = _load(file, data_only=True)[sheet.title] if formulas else sheet
     cells = {at: _read(saved.cell(*at), at in formulas, file) for at in filled}
+    columns = sorted({column for _, column in cells})
     for merged in sheet.merged_cells.ranges:
         if cell := cells.get((merged.min_row, merged.min_col)):
+            cell.is_spread = any(merged.min_col < column <= merged.max_col for column in columns)
             cells |= dict.fromkeys(merged.left, cell)
-    lines, columns = {line for line, _ in cells}, sorted({column for _, column in cells})
+    lines = {line for line, _ in cells}
     if len(lines) * len(columns) > MAX_CELLS:
         raise CcgRnngError(f"this sheet spans over {MAX_CELLS:,} cells: save it as CSV", file)
     lines |= {line + 1 for line in lines}  # one blank row stands for each gap
@@ -118,22 +120,27 @@ def workbook_bytes(rows: Sequence[Sequence[Any]], file: str) -> bytes:
 
 
 def _holds_numbers(title: str, cells: Sequence[Any]) -> bool:
-    """Whether the cells that have no type, as those of CSV have none, are numbers or missing."""
-    untyped = {c.strip() for c in cells if isinstance(c, str) and not isinstance(c, Cell)}
-    texts = untyped - _NO_NUMBER
-    if title.removeprefix("rnng_").lower() in ("word", "tokens") or not all(
-        map(_NUMBER.fullmatch, texts)
-    ):
+    """Whether cells with no type, as in CSV, are numbers, but for a few such as `timeout`."""
+    untyped = [c.strip() for c in cells if isinstance(c, str) and not isinstance(c, Cell)]
+    texts = [text for text in untyped if text not in _NO_NUMBER]
+    if title.removeprefix("rnng_").lower() in ("word", "tokens"):
         return False
+    if not texts:
+        return any(isinstance(cell, Cell) for cell in cells)
+    numbers = set(filter(_NUMBER.fullmatch, texts))
+    has_codes = any(map(str.isdigit, "".join(set(texts) - numbers)))
     # Items 1.1 and 1.10 must stay apart.
-    are_labels = GROUP.fullmatch(simplified(title)) and len({*map(float, texts)}) < len(texts)
-    return not are_labels and bool(texts or any(isinstance(cell, Cell) for cell in cells))
+    are_labels = GROUP.fullmatch(simplified(title)) and len({*map(float, numbers)}) < len(numbers)
+    return mostly(numbers.__contains__, texts) and not (has_codes or are_labels)
 
 
 def _written(sheet: Any, given: Any, is_numeric: bool) -> Any:
     value = given.value if isinstance(given, Cell) else given
     if is_numeric and isinstance(given, str) and not isinstance(given, Cell):
-        value = None if given.strip() in _NO_NUMBER else float(given)
+        if given.strip() in _NO_NUMBER:
+            return None
+        if _NUMBER.fullmatch(given.strip()):
+            return float(given)
     if is_missing(value) or str(value) == "" or (isinstance(value, float) and math.isinf(value)):
         return None
     is_error = isinstance(given, Cell) and given.conversion == "an error"

@@ -48,12 +48,19 @@ CLEAR = [
     ("context,sentence / It was dark.,Owls hunt.", "", "Owls hunt ."),
     ("sentence,question / Owls hunt.,Do owls hunt?", "", "Owls hunt ."),
     ("sentence / Sit and/or go. / Sit. / Go.", "", "Go .|Sit .|Sit and/or go ."),
+    ('sentence / "Owls hunt / at night." / "Mice hide. / Cats wait."', "", "Cats wait .|Mice hide .|Owls hunt at night ."),
+    ("sentence / Short- as well as long-eared owls sit. / 3 owls ate 5% of it.", "", "3 owls ate 5 % of it .|Short- as well as long-eared owls sit ."),
     # Regions
+    ("item,region,text / 1,1,AN OWL / 1,2,MET DR. / 1,3,LI.", "", "AN OWL MET DR. LI ."),
+    ("item,region,text / Block A,, / 1,2,sat. / 1,1,An owl", "", "An owl sat ."),
     ("item,region,sentence / 1,1,An owl / 1,2,ate a / 1,3,mouse.", "", "An owl ate a mouse ."),
     ("item,chunk,sentence / 1,2,hoots / 1,1,Ollie", "", "Ollie hoots"),
     ("item,region,text / 1,1,An owl / 1,2,sat / 1,1,A cat / 1,2,sat", "", "A cat sat|An owl sat"),
     ("item,cond_name,region,s / 1,a,1,An owl / 1,a,2,sat / 1,b,1,A cat / 1,b,2,sat", "--column s", "A cat sat|An owl sat"),
     # Words
+    ("item,zone,word,rt / 1,2,sit.,3 / 1,1,Owls,5 / mean,,,4", "", "Owls sit ."),
+    ("item,word, / 1,Owls,ask the lab / 1,sit., / 2,Go, / 2,on.,", "", "Go on .|Owls sit ."),
+    ("item,word,rt / 1,FEED,9 / 1,A,8 / 1,CAT,7", "", "FEED A CAT"),
     ("item,word,tag / 1,An,D / 1,owl,N / 1,sat,V / 2,It,N / 2,ran,V", "", "An owl sat|It ran"),
     ("item,condition,word / 1,a,Owls / 1,a,sit / 1,b,Cats / 1,b,sit", "", "Cats sit|Owls sit"),
     ("item,zone,condition,word / 1,1,x,An / 1,2,key,owl / 1,3,x,sat", "", "An owl sat"),
@@ -115,6 +122,8 @@ DOUBTFUL = [
     ("item,word,count / 1,Eule,3 / 1,Heu,9", "", "--rows targets", "Eule|Heu"),
     ("word,count / owl,12 / hay,40", "", "--rows targets", "hay|owl"),
     ("item,word / 1,Owl / 2,Hay", "", "--rows targets", "Hay|Owl"),
+    ("word / owl / Rome / hay", "", "--rows targets", "Rome|hay|owl"),
+    ("item,word / 1,owl / 1,hoot / 2,cat / 2,purr", "", "--rows targets", "cat|hoot|owl|purr"),
     ("word / Ann / Bo / Cy", "", "--rows targets", "Ann|Bo|Cy"),
     ("item,cue,zone,word / 1,Old owls,1,eat / 1,Old owls,2,mice", "--context cue", "--rows words --group item --context cue", "Old owls eat mice"),
     ("a,b / Owls sit,Owls sits", "--column a --column b", "--rows sentences", "Owls sit|Owls sits"),
@@ -166,6 +175,8 @@ def test_a_refusal_offers_the_reading_that_was_meant(read, table, given, offered
         ("zone,v,word / 1,a,Say / 1,b,Say / 2,a,that / 3,a,we / 3,b,we", "", "out of turn"),
         ("text,word / An old owl sat.,An / An old owl sat.,owl", "--column word", "csv:2: .* skip words"),
         ("item,region,text / 1,np,an owl / 1,v,sat / 1,np,a cat / 1,v,ran", "", "csv:4: 'region' starts again"),
+        ("item,word / 1,Owls / 1,sit / 1,The / 1,cat / 1,ran", "", "csv:4: 'sit The' reads as if"),
+        ("a,b,c / ann,saw,it. / an owl,ate,hay. / bo,hid,it.", "--column b --column c", "'a' could hold earlier"),
         ("sentence / Go.", "--rows sentences --order none", "need --rows words"),
     ],
 )  # fmt: skip
@@ -184,6 +195,16 @@ def test_a_table_that_would_be_misread_is_refused(read, table, options, message)
         ("a,b / A non-,Dutch owl", "--column a --column b --rows regions", "a.csv", ":2: .* one word"),
         ("cue,word / A far-,off", "--context cue", "a.csv", ":2: .* one word"),
         ("Go. / We saw a moun- / tain.", "", "a.txt", ":2: .* one word"),
+        ("sentence / A moun- tain fell.", "", "a.csv", ":2: 'moun-' and 'tain'"),
+        ("a,b / An owl,sat. / ,ran.", "--column a --column b", "a.csv", ":3: 'a' is blank"),
+        ("cue,word / Owls eat,mice / ,hay", "--context cue --rows targets", "a.csv", ":3: 'cue' is blank"),
+        ('a,b / An owl,sat. / """",ran.', "--column a --column b", "a.csv", ":3: .* marks"),
+        ("sentence / Go on. / odd;4;Owls sit.", "", "a.csv", ":3: .* such as 'odd;4;'"),
+        ("sentence / An [owl] sat. / We [ran] off.", "", "a.csv", ":2: .* marks"),
+        ("1a Owls sit. / 1b Owls sat.", "", "a.txt", ":1: .* such as '1a'"),
+        ("• Owls sit. / • Cats run.", "", "a.txt", ":1: .* such as '•'"),
+        ("Owls sit. / *Owls sits.", "", "a.txt", ":2: .* marks"),
+        ("word / Come / at / 05:30:00 AM / now.", "", "a.csv", ":4: .* as Text"),
         ("word / In / 1066 / We / left.", "", "a.csv", ":3: .* number 1066"),
         ("item,word / 1,We / 1,sat. / 2,We / 2,ran. / 3,In / 3,1066", "", "a.csv", ":7: .* 1066"),
         ("word / It / is / TRUE / now.", "", "a.csv", ":4: .* as Text"),
@@ -216,6 +237,15 @@ def test_plain_text_that_is_divided_by_bars_is_refused(read):
     with pytest.raises(CcgRnngError, match=r"txt:1: .* --keep-marks"):
         read("Owls | sit. / Cats | run.", name="a.txt")
     assert len(read("Owls | sit. / Cats | run.", "--keep-marks", "a.txt")) == 2
+
+
+def test_sentences_without_capitals_are_not_run_together(read):
+    table = "zone,word / 1,owls / 2,sit. / 3,we / 4,go."
+    with pytest.raises(CcgRnngError, match=r"csv:4: 'sit. we' .* with --group") as refusal:
+        read(table)
+    assert read(table, str(refusal.value).rpartition("give ")[2]) == ["owls sit . we go ."]
+    numbered = "s,zone,word / 1,1,owls / 1,2,sit. / 2,3,we / 2,4,go."
+    assert read(numbered, "--group s") == ["owls sit .", "we go ."]
 
 
 def test_a_rare_sign_is_text(read):
@@ -292,8 +322,8 @@ def test_each_regions_column_gives_a_row(run):
 
 
 def test_a_sentence_that_ends_inside_a_word_shifts_no_later_row(run):
-    rows = run("word\n猫。犬\nowls\nsit\n")
-    assert [row["tokens"] for row in rows] == ["猫 。 犬", "owls", "sit"]
+    rows = run("word\n猫。犬\nowls\nsit.\n")
+    assert [row["tokens"] for row in rows] == ["猫 。 犬", "owls", "sit ."]
 
 
 def test_an_end_marker_gets_the_cost_of_the_end(run):

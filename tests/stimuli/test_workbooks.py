@@ -71,6 +71,23 @@ def test_a_cell_that_is_merged_across_regions_is_read_once(run, book):
     assert [row["tokens"] for row in rows] == ["Owls", "hunt .", ""]
 
 
+def test_a_title_over_several_columns_is_refused(run, book):
+    book([["sentence"], ["An owl", "sat."], ["A cat", "ran."]], merge="A1:B1")
+    with pytest.raises(CcgRnngError, match=r"xlsx:1: 'sentence' is merged over several columns"):
+        run(None, "a.xlsx")
+
+
+def test_a_heading_among_the_stimuli_is_refused(run, book):
+    book([["word", "rt"], ["Go.", 300], ["Part two"], ["Sit.", 400]], merge="A3:B3")
+    with pytest.raises(CcgRnngError, match=r"xlsx:3: 'Part two' is merged across its row"):
+        run(None, "a.xlsx")
+
+
+def test_cells_may_be_merged_to_make_them_wider(run, book):
+    book([["sentence"], ["Go on."]], merge="A1:C1 A2:C2")
+    assert run(None, "a.xlsx") == run("sentence\nGo on.\n")
+
+
 def test_a_header_may_be_merged_over_two_rows(run, book):
     book([["sentence", "time"], [None, "in ms"], ["Go on.", 300]], merge="A1:A2")
     assert [row["tokens"] for row in run(None, "a.xlsx")] == ["Go on ."]
@@ -139,7 +156,8 @@ def test_a_workbooks_cells_keep_their_types(tmp_path, book):
         ("rt", "312.0 0.6666666666666666 -1e-05 .50", [312, 2 / 3, -1e-5, 0.5]),
         ("rt", "312 NA", [312, None]),
         ("rt", "312,5 NA 7", [312.5, None, 7]),
-        ("code", "007 12", ["007", "12"]),
+        ("rt", "312 timeout 290", [312, "timeout", 290]),
+        ("code", "007 12 13", ["007", "12", "13"]),
         ("code", "12345678901234567 1", ["12345678901234567", "1"]),
         ("item", "1.1 1.10", ["1.1", "1.10"]),
         ("region_of_world", "NA EU", ["NA", "EU"]),
