@@ -25,6 +25,7 @@ from ccg_rnng.stimuli.tables import Table, are_phrases, is_wording, mostly, simp
 from ccg_rnng.text.sentences import ends_with_stop, starts_lower, starts_upper
 
 _RUNNING = "the rows of a passage are read one after another"
+_LONG_SENTENCE = 40  # words; a participant's list of words is longer
 
 
 def stimulus_column(table: Table) -> int:
@@ -154,6 +155,8 @@ def _lacks_sentences(layout: Layout) -> bool:
     cells, texts = [*filter(None, layout.cells)], layout.texts
     if len(cells) < 2 or any(is_final(cell) or is_marker(cell) for cell in cells):
         return False
+    if mostly(lambda text: len(text.split()) > _LONG_SENTENCE, texts):
+        return True
     if layout.group:  # an item may be a prime and its target, or a word for each condition
         return any(map(starts_lower, texts)) and mostly(lambda text: len(text.split()) <= 2, texts)
     is_undivided = len(texts) == 1

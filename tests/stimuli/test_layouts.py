@@ -248,6 +248,13 @@ def test_sentences_without_capitals_are_not_run_together(read):
     assert read(numbered, "--group s") == ["owls sit .", "we go ."]
 
 
+def test_a_participants_list_of_words_is_no_sentence(read):
+    table = "subject,word" + " / p1,owl / p1,hay / p1,cat" * 15
+    with pytest.raises(CcgRnngError, match="does not read as running text"):
+        read(table)
+    assert read(table, "--rows targets") == ["cat", "hay", "owl"]
+
+
 def test_a_rare_sign_is_text(read):
     assert len(read("sentence / Add 1/2 and/or 2 * 3." + " / Tea is on the table now." * 20)) == 2
 
