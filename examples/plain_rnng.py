@@ -108,6 +108,19 @@ class PlainRNNG:
             ends.append(state[0])
         return self.linear("composition.output", torch.cat(ends)).tanh()
 
+    def node_vectors(self, tree: Tree[Any]) -> Tensor:
+        """[nodes, size] In postorder. In CCG a word's category is a node over it."""
+        words, vectors = iter(self.word_vectors(tree.words)), []
+
+        def vector(node: Tree[Any], children: list[Tensor]) -> Tensor:
+            below = children or [next(words)]
+            is_phrase = children or self.grammar.lexical
+            vectors.append(self.compose(node.label, below) if is_phrase else below[0])
+            return vectors[-1]
+
+        tree.fold(vector)
+        return torch.stack(vectors)
+
     # Scoring actions
 
     def features(self, top: Entry, history: list[State] | None) -> Tensor:

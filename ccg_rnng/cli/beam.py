@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from ccg_rnng.cli.options import model_options, pretokenized_option
+from ccg_rnng.cli.options import model_options, pretokenized_option, prose_option
 from ccg_rnng.errors import CcgRnngError
 
 
@@ -13,6 +13,7 @@ from ccg_rnng.errors import CcgRnngError
 @click.argument("model")
 @click.argument("file", default="-")
 @pretokenized_option
+@prose_option
 @click.option(
     "--format",
     type=click.Choice(["text", "json", "html"]),
@@ -25,6 +26,7 @@ def command(
     model: str,
     file: str,
     pretokenized: bool,
+    prose: bool | None,
     format: str,
     device: str | None,
     threads: int | None,
@@ -32,20 +34,29 @@ def command(
 ) -> None:
     """Show the likeliest partial analyses after each word.
 
-    FILE, or standard input, is plain text. Each line is read on its own.
+    FILE, or standard input, is plain text. Each line is read on its own, unless it is --prose.
     """
-    from ccg_rnng.formats.files import display_name
+    from ccg_rnng.formats.files import Pause, display_name
     from ccg_rnng.parser import Parser
+    from ccg_rnng.parser.files import file_sentences
     from ccg_rnng.surprisal.beam_view.view import BeamView
-    from ccg_rnng.text.lines import numbered_sentences
 
     parser = Parser.load(model, device, threads)
 
     def views() -> Iterator[BeamView]:
-        for number, sentence in numbered_sentences(file, None):
+        for each in file_sentences(file, parser.tokenizer, prose, pretokenized, not pretokenized):
+            if isinstance(each, Pause):
+                continue
+            number, sentence = each
             try:
-                yield parser.beam_view(sentence if pretokenized else " ".join(sentence), **options)
+                yield parser.beam_view(
+                    sentence if prose or pretokenized else sentence.text, **options
+                )
             except CcgRnngError as error:
+                if prose:
+                    raise CcgRnngError(
+                        f"sentence {number}: {error.cause}", display_name(file)
+                    ) from error
                 raise CcgRnngError(error.cause, display_name(file), number) from error
 
     if format == "html":

@@ -62,7 +62,7 @@ def command(
     from ccg_rnng.formats.files import display_name
     from ccg_rnng.lexicon.lexicon import Lexicon
     from ccg_rnng.semantics.templates import Templates
-    from ccg_rnng.text.lines import numbered_sentences
+    from ccg_rnng.text.lines import numbered_words
     from ccg_rnng.tree import NO_LABEL, failed_tree
 
     if treebank:
@@ -90,9 +90,9 @@ def command(
                 yield tree.noted(id=str(line), rank=rank)
 
     def trees() -> Iterator["Tree[Category]"]:
-        for line, words in numbered_sentences(file, None):
+        for line, words in numbered_words(file):
             try:
-                yield from derive(line, list(words))
+                yield from derive(line, words)
             except CcgRnngError as error:
                 raise CcgRnngError(error.cause, display_name(file), line) from error
 

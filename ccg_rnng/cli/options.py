@@ -28,6 +28,12 @@ consistency_option = click.option(
 pretokenized_option = click.option(
     "--pretokenized", is_flag=True, help="Take the words as the treebank's tokens."
 )
+prose_option = click.option(
+    "--prose/--lines",
+    default=None,
+    help="FILE is running text, or its lines stand alone however they look.  [default: lines, "
+    "with a check]",
+)
 templates_option = click.option(
     "--templates",
     metavar="NAME|FILE",

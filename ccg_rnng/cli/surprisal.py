@@ -15,6 +15,7 @@ from ccg_rnng.stimuli.layout import ROWS
 @click.argument("model")
 @click.argument("file", default="-")
 @pretokenized_option
+@click.option("--prose", is_flag=True, help="FILE is running text, with wrapped lines.")
 @click.option(
     "--column",
     metavar="NAME",

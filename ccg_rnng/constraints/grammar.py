@@ -99,6 +99,10 @@ class Grammar:
         arities = range(1, self.max_children + 1)
         return ActionSet(self.labels, map(self.strategy.children_before, arities))
 
+    @cached_property
+    def label_numbers(self) -> dict[Any, int]:
+        return {label: number for number, label in enumerate(self.labels)}
+
     def is_consistent(self, tree: Tree[Any]) -> bool:
         return all(
             (node.label, tuple(child.label for child in node.children)) in self._steps
@@ -114,10 +118,11 @@ class Grammar:
     def _steps(self) -> set[tuple[Any, tuple[Any, ...]]]:
         return self.labelled(self.licensed + self.only_seen)
 
-    def automaton(self, consistent: bool, root: int | None = None) -> Automaton:
+    def automaton(self, consistent: bool, root: frozenset[int] | None = None) -> Automaton:
         """The legality rule for consistent derivations, or for any well-formed tree.
 
-        It is kept for the next call, until the states that search has reached grow too many.
+        `root` has the labels that a root may have. The rule is kept for the next call, until the
+        states that search has reached grow too many.
         """
         if sum(map(len, self._automata.values())) > _MOST_STATES:
             self._automata.clear()
@@ -126,7 +131,7 @@ class Grammar:
         symbols = self._well_formed.symbols
         productions = self._consistent if consistent else self._well_formed
         if root is not None:
-            roots = symbols.with_any_chain(1 << root)
+            roots = symbols.with_any_chain(mask_of(root))
         elif consistent:
             roots = symbols.with_any_chain(mask_of(self.roots))
         else:
@@ -135,7 +140,7 @@ class Grammar:
         return self._automata.setdefault((consistent, root), automaton)
 
     @cached_property
-    def _automata(self) -> dict[tuple[bool, int | None], Automaton]:
+    def _automata(self) -> dict[tuple[bool, frozenset[int] | None], Automaton]:
         return {}
 
     @cached_property

@@ -42,7 +42,7 @@ class Engine:
         self.model, self._process_group = model, process_group
         self._frozen = FrozenNetwork(model.network)
 
-    def automata(self, consistent: bool, root: int | None = None) -> list[Automaton]:
+    def automata(self, consistent: bool, root: frozenset[int] | None = None) -> list[Automaton]:
         """The model's own, then the one that prunes if that is stricter."""
         model, own = self.model, self.model.automaton
         consistent = model.constrained or (consistent and model.grammar.lexical)

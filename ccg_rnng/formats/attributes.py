@@ -15,6 +15,7 @@ _STRUCTURAL = {
 }
 _NAME = re.compile(r"(?!xml)[a-z]\w*", re.ASCII)
 _OFFSET = re.compile(r"[0-9]{1,15}")
+_PROBABILITY = re.compile(r"[01]\.[0-9]+")
 
 
 def read_attributes(attributes: Mapping[str, str], lemma: str = "lemma") -> dict[str, Any]:
@@ -25,6 +26,8 @@ def read_attributes(attributes: Mapping[str, str], lemma: str = "lemma") -> dict
             notes["tag"] = value
         elif name in ("from", "to") and _OFFSET.fullmatch(value):
             notes[name] = int(value)
+        elif name == "confidence" and _PROBABILITY.fullmatch(value):
+            notes[name] = float(value)
         elif name not in _STRUCTURAL:
             notes["lemma" if name == lemma else name] = unescape(value)
     return notes

@@ -12,7 +12,7 @@ _BRACKETS = {"LRB": "(", "RRB": ")", "LCB": "{", "RCB": "}", "LSB": "[", "RSB": 
 _NAMES = {bracket: name for name, bracket in _BRACKETS.items()}
 _BRACKETS |= {"LAB": "<", "RAB": ">"}  # depccg's, which other tools do not read
 _CODE = r"[LR][RCSA]B|U\+(?!D[89A-F])[0-9A-F]{4}"
-_ESCAPE = re.compile(rf"-({_CODE})-|\\([/*])")
+ESCAPE = re.compile(rf"-({_CODE})-|\\([/*])")
 _UNPRINTABLE = r"[\x00-\x1f\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff]"
 # Every format also escapes the first character of what would be mistaken for an escape.
 _ALWAYS = rf"-(?=(?:{_CODE})(?!\w))|\\(?=[/*])|{_UNPRINTABLE}"
@@ -33,7 +33,7 @@ def unescape(text: str) -> str:
     >>> unescape("friend-LRB-s-RRB-"), unescape(r"1\/2")
     ('friend(s)', '1/2')
     """
-    return _ESCAPE.sub(_meaning, text) if "-" in text or "\\" in text else text
+    return ESCAPE.sub(_meaning, text) if "-" in text or "\\" in text else text
 
 
 def escaper(*reserved: str) -> Callable[[str], str]:

@@ -7,11 +7,14 @@ most phrases a vector.
 from collections.abc import Callable, Iterable, Sequence
 from typing import Self, TypeVar
 
+import numpy as np
+
 from ccg_rnng.arrays import Floats, Ints
 from ccg_rnng.constraints.automaton import Automaton
 from ccg_rnng.nn.frozen.arithmetic import Array, Rows, array_of, library, tensor_of
 from ccg_rnng.nn.frozen.network import FrozenNetwork
 from ccg_rnng.nn.frozen.speller import TextSpeller
+from ccg_rnng.nn.kernels.products import linear
 from ccg_rnng.nn.model import Model
 from ccg_rnng.nn.word_encoders import WordEncoding
 from ccg_rnng.state.hypotheses import NO_ROW, Hypothesis, Subtree
@@ -93,6 +96,24 @@ class NetworkScorer:
         tags = tagger.best_tags(contexts) if tagger and contexts is not None else []
         return [tags[start : start + n] for start, n in zip(text.starts, text.lengths, strict=True)]
 
+    def category_probs(self) -> list[Floats]:
+        """For each sentence, [words, lexical labels] as the tagger has them."""
+        tagger, contexts = self._network.tagger, self._encoding.contexts
+        assert tagger and contexts is not None
+        lexical, own = self._model.grammar.lexical_labels, slice(tagger.tags.in_features)
+        hidden = linear(contexts, tagger.hidden.weight[own], tagger.hidden.bias[own]).relu()
+        logits = linear(
+            hidden, self._network.label_targets()[lexical], tagger.category_bias[lexical]
+        )
+        return np.split(logits.softmax(1).cpu().numpy(), self.starts[1:])
+
+    def vectors(self, subtrees: list[Subtree]) -> Floats:
+        """[subtrees, size] Of this text's `leaves`, and of phrases over them."""
+        below = {child for subtree in subtrees for child in subtree.children}
+        self._compose_subtrees([subtree for subtree in subtrees if subtree not in below])
+        rows = [subtree.row for subtree in subtrees]
+        return tensor_of(self._subtrees.array[rows, : self._frozen.size]).cpu().numpy()
+
     def _encode(self, text: NumberedText) -> WordEncoding:
         return self._frozen.network.encode_words(text)
 
@@ -154,8 +175,11 @@ class NetworkScorer:
 
     def _compose(self, hypotheses: list[Hypothesis]) -> None:
         """Give a vector to the subtree on top of each stack."""
-        frozen = self._frozen
         wanted = [h.subtree for h in hypotheses if h.subtree and h.subtree.row == NO_ROW]
+        self._compose_subtrees(wanted)
+
+    def _compose_subtrees(self, wanted: list[Subtree]) -> None:
+        frozen = self._frozen
         for level in _levels(wanted, _uncomposed_children):
             words = [subtree for subtree in level if not subtree.children]
             parts = [self._word_vectors[word][None] for word in words]

@@ -2,11 +2,14 @@
 
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence, Set
+from io import TextIOBase
 from typing import Any, TypeVar
 
 from ccg_rnng.errors import CcgRnngError
+from ccg_rnng.parser.files import checked
 from ccg_rnng.sentence import Sentence
 from ccg_rnng.text.characters import visible
+from ccg_rnng.text.prose import lines_of
 
 Result = TypeVar("Result")
 
@@ -34,6 +37,10 @@ def each_sentence(
         raise _refusal("give a list of sentences", sentences)
     # Only in a file: elsewhere results are matched with sentences by their places.
     skips = skip_blank_lines and hasattr(sentences, "readline")
+    if (
+        skips and isinstance(sentences, TextIOBase) and sentences.seekable()
+    ):  # a pipe cannot be read ahead
+        sentences = checked(iter(sentences), str(getattr(sentences, "name", "<text>")))
 
     def numbered() -> Iterator[tuple[int, Result]]:
         for number, sentence in enumerate(sentences, 1):
@@ -46,6 +53,19 @@ def each_sentence(
             yield number, result
 
     return numbered()
+
+
+def running_lines(text: Any) -> Iterator[str]:
+    """Running text may be a string, or an open file."""
+    if not (isinstance(text, str) or hasattr(text, "readline")):
+        raise _refusal("running text must be a string or an open file", text)
+
+    def line_of(line: Any) -> str:
+        if not isinstance(line, str):
+            raise _refusal("running text must be a string or an open file", line)
+        return _text(line)
+
+    return map(line_of, lines_of(text) if isinstance(text, str) else text)
 
 
 def _text(given: str) -> str:

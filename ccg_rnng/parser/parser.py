@@ -5,14 +5,16 @@ from __future__ import annotations
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from itertools import tee
 from os import PathLike
-from typing import Any
+from typing import Any, TextIO
 
 import numpy as np
 
+from ccg_rnng.arrays import Floats
 from ccg_rnng.decoding.engine import Engine, decoding
 from ccg_rnng.decoding.reranking import rescored
 from ccg_rnng.errors import CcgRnngError
 from ccg_rnng.evaluation import Report
+from ccg_rnng.formats.files import Pause
 from ccg_rnng.limits import MAX_SENTENCE_WORDS
 from ccg_rnng.nn.hardware import choose_device
 from ccg_rnng.nn.model import Model
@@ -20,9 +22,11 @@ from ccg_rnng.nn.storage import load_model
 from ccg_rnng.parallel.process_group import ProcessGroup
 from ccg_rnng.parser.assessment import assess
 from ccg_rnng.parser.gold import score_trees
-from ccg_rnng.parser.inputs import each_sentence, text_or_tokens
+from ccg_rnng.parser.inputs import each_sentence, running_lines, text_or_tokens
+from ccg_rnng.parser.language import LanguageCheck
 from ccg_rnng.parser.parsing import Parsing
 from ccg_rnng.parser.results import Parse, tree_of
+from ccg_rnng.parser.vectors import node_vectors, why_no_vectors
 from ccg_rnng.search.sampling import sample
 from ccg_rnng.sentence import Sentence
 from ccg_rnng.state.verdicts import Verdict, judge
@@ -31,7 +35,8 @@ from ccg_rnng.surprisal.beam_view.view import BeamView
 from ccg_rnng.surprisal.measures import Measures, RuleNumbers
 from ccg_rnng.surprisal.tokens import TokenMeasurer
 from ccg_rnng.surprisal.words import TextOrTokens, WordRow, divide, measure
-from ccg_rnng.text.available_lines import bursts
+from ccg_rnng.text.available_lines import as_available
+from ccg_rnng.text.prose import numbered_prose
 from ccg_rnng.transitions import Action
 from ccg_rnng.tree import Tree
 
@@ -47,6 +52,7 @@ class Parser:
         self._engine = Engine(model, process_group or ProcessGroup())
         self._rule_numbers = RuleNumbers(model.grammar)
         self.rule_names = self._rule_numbers.names
+        self._language = LanguageCheck(model.vocabulary)
 
     @staticmethod
     def load(
@@ -86,7 +92,8 @@ class Parser:
         if not (spans or categories):
             return next(self.parse_all([sentence], **options))
         parsing = Parsing(self._engine, **options)
-        return parsing.guided(self._sentence(sentence), spans, categories or {}).noted(id="1")
+        words = self._language.see(self._sentence(sentence))
+        return parsing.guided(words, spans, categories or {}).noted(id="1")
 
     def parse_all(
         self,
@@ -101,14 +108,15 @@ class Parser:
         A tree's `id` is its sentence's number. An open file's blank lines are no sentences.
         """
         numbered = each_sentence(sentences, self._sentence, skip_blank_lines=True)
-        parsing = Parsing(self._engine, beam, word_beam, **options)
-        return (
-            parse.noted(id=str(number))
-            for behind, ahead in map(tee, bursts(numbered))
-            for parse, (number, _) in zip(
-                parsing.stream(sentence for _, sentence in ahead), behind, strict=True
-            )
-        )
+        return self._parses(numbered, Parsing(self._engine, beam, word_beam, **options))
+
+    def parse_text(self, text: str | TextIO, **options: Any) -> Iterator[Parse]:
+        """As `parse_all`, for each sentence of running text, which is read only as it is needed.
+
+        With each leaf's notes, `text[notes["from"] : notes["to"]]` is its token as written.
+        """
+        sentences = numbered_prose(running_lines(text), self.tokenizer)
+        return self._parses(sentences, Parsing(self._engine, **options))
 
     def evaluate(
         self,
@@ -149,7 +157,7 @@ class Parser:
     ) -> Iterator[list[WordRow]]:
         """Blank text has no rows. With `effort`, each row's `lookahead` has the node counts of the
         sentence's best parse."""
-        divided = bursts(text for _, text in each_sentence(sentences, self._divided))
+        divided = as_available(text for _, text in each_sentence(sentences, self._divided))
         return (rows for texts in divided for rows in measure(self, texts, beam, word_beam, effort))
 
     def beam_view(
@@ -162,7 +170,7 @@ class Parser:
     ) -> BeamView:
         """The `top` likeliest partial analyses after each word, and each word's categories."""
         measurer = self._measurer("showing the beam", beam, word_beam)
-        return view_beam(measurer, self._divided(text), top)
+        return view_beam(measurer, list(self._language.each(self._divided(text))), top)
 
     def token_measures(
         self,
@@ -174,7 +182,8 @@ class Parser:
     ) -> Iterator[list[Measures]]:
         """As `surprisal_all`, but for each token. For beginnings of sentences, leave out the
         `ends`: finding a way to finish one can take most of the time."""
-        return self._measurer("surprisal", beam, word_beam).stream(sentences, ends)
+        measurer = self._measurer("surprisal", beam, word_beam)
+        return measurer.stream(self._language.each(sentences), ends)
 
     def generate(
         self, count: int = 1, seed: int | None = None, max_words: int | None = None
@@ -205,10 +214,29 @@ class Parser:
             for scored in score_trees(self.model, trees)
         ]
 
+    def vectors(self, tree: Tree[Any]) -> Floats:
+        """A row for each node, in the order of `tree.spans()`: what the model has on its stack
+        once that node is built."""
+        if (found := next(self.vectors_all([tree]))) is None:
+            raise CcgRnngError(f"this tree has no vectors: {why_no_vectors(self.model, tree)}")
+        return found
+
+    def vectors_all(self, trees: Iterable[Tree[Any]]) -> Iterator[Floats | None]:
+        """As `vectors`, lazily and in batches, with None for a tree that has none."""
+        return node_vectors(self._engine, trees)
+
     @decoding()
     def check_actions(self, actions: Iterable[Action | str]) -> Verdict:
         """Judge a sequence by the masks that this model parses under."""
         return judge(self._engine.automata(consistent=True)[-1], actions)
+
+    def _parses(
+        self, numbered: Iterable[tuple[int, Sentence] | Pause], parsing: Parsing
+    ) -> Iterator[Parse]:
+        for behind, ahead in map(tee, as_available(numbered)):
+            parses = parsing.stream(self._language.each(sentence for _, sentence in ahead))
+            for parse, (number, _) in zip(parses, behind, strict=True):
+                yield parse.noted(id=str(number))
 
     def _sentence(self, given: TextOrTokens) -> Sentence:
         if not (sentence := self.tokenizer.sentence(text_or_tokens(given))):

@@ -3,17 +3,21 @@
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
-from itertools import islice
+from itertools import islice, repeat
 from math import inf
 from typing import Any
 
+from ccg_rnng.arrays import Floats
 from ccg_rnng.ccg.category import Category
+from ccg_rnng.decoding.confidence import mean_share
 from ccg_rnng.decoding.engine import Engine
-from ccg_rnng.decoding.trees import best_trees, reranked_trees
+from ccg_rnng.decoding.trees import Trees, best_trees, reranked_trees
 from ccg_rnng.decoding.widening import Policy, beam_settings
 from ccg_rnng.errors import CcgRnngError
 from ccg_rnng.limits import MAX_BEAM
-from ccg_rnng.parser.results import Parse, failed, tree_of
+from ccg_rnng.nn.scorer import NetworkScorer
+from ccg_rnng.parser.results import Confidence, Parse, failed, tree_of
+from ccg_rnng.parser.roots import root_numbers
 from ccg_rnng.search.beam import Guide
 from ccg_rnng.search.guide import PartialAnnotation
 from ccg_rnng.semantics.distinct import new_meanings
@@ -56,7 +60,9 @@ class Parsing:
         self._templates = Templates.load(templates) if isinstance(templates, str) else templates
         self._prunes = consistency == "constrain"
         self._filters = consistency == "filter" and grammar.lexical
-        self._root = None if root is None else self._root_number(root)
+        # A tagger knows a category's probability better than a beam does, and for less work.
+        self._watches = grammar.lexical and not engine.model.network.tagger
+        self._root = None if root is None else root_numbers(self._model, root)
 
         # Recombination drops the very alternatives that a filter or an n-best list needs.
         first = beam_settings(own, beam, word_beam, margin, recombine and consistency != "filter")
@@ -106,19 +112,39 @@ class Parsing:
             text, automata = self._model.numbered(batch), engine.automata(self._prunes, self._root)
             scorer = engine.scorer(text, automata)
             if self._model.network.has_proposal and not by_joint:
-                found = reranked_trees(engine.proposal(text, automata), scorer, policy, guide)
+                found = reranked_trees(
+                    engine.proposal(text, automata), scorer, policy, guide, self._watches
+                )
             else:
-                found = best_trees(scorer, policy, guide)
-            return list(map(self._best, found, batch, scorer.best_tags()))
+                found = best_trees(scorer, policy, guide, self._watches)
+            confidences = self._confidences(scorer, found)
+            return list(map(self._best, found, batch, scorer.best_tags(), confidences))
 
         refuse = partial(failed, self._model, status="too-long")
         return engine.stream(sentences, policy.first, parse, refuse)
 
-    def _best(self, finished: list[Hypothesis], words: Sentence, tags: list[int]) -> Parse:
+    def _confidences(
+        self, scorer: NetworkScorer, found: list[Trees]
+    ) -> Iterable[Confidence | None]:
+        grammar = self._model.grammar
+        if not grammar.lexical:
+            return repeat(None)
+        if self._watches:
+            return (partial(mean_share, trees.categories) for trees in found)
+        columns = {label: column for column, label in enumerate(grammar.lexical_labels)}
+
+        def tagged(probs: Floats, position: int, label: int) -> float:
+            return float(probs.item(position, columns[label])) if label in columns else 0.0
+
+        return (partial(tagged, probs) for probs in scorer.category_probs())
+
+    def _best(
+        self, finished: Trees, words: Sentence, tags: list[int], confidence: Confidence | None
+    ) -> Parse:
         grammar, total = self._model.grammar, log_total(finished)
 
         def parse_of(hypothesis: Hypothesis) -> Parse:
-            tree = tree_of(self._model, hypothesis, words, tags)
+            tree = tree_of(self._model, hypothesis, words, tags, confidence)
             of_words = sum(step.word_score for step in hypothesis.path())
             return Parse(tree, hypothesis.score, "ok", of_words, total, sentence=words)
 
@@ -139,13 +165,6 @@ class Parsing:
     def _label_number(self, label: Any) -> int:
         grammar = self._model.grammar
         label = Category.parse(str(label)) if grammar.lexical else str(label)
-        if label not in grammar.labels:
+        if label not in grammar.label_numbers:
             raise CcgRnngError(f"{label} is not among this model's labels")
-        return grammar.labels.index(label)
-
-    def _root_number(self, root: Any) -> int:
-        number, grammar = self._label_number(root), self._model.grammar
-        if self._model.constrained and number not in grammar.roots:
-            usual = " ".join(str(grammar.labels[label]) for label in grammar.roots[:10])
-            raise CcgRnngError(f"{root} was never a root in training; these were: {usual}")
-        return number
+        return grammar.label_numbers[label]

@@ -24,7 +24,13 @@ from ccg_rnng.stimuli.marks import (
     without_markers,
 )
 from ccg_rnng.stimuli.plan import plan_table
-from ccg_rnng.stimuli.recognition import DELIMITED, OTHER_WORKBOOKS, WORKBOOKS, is_table
+from ccg_rnng.stimuli.recognition import (
+    DELIMITED,
+    OTHER_WORKBOOKS,
+    WORKBOOKS,
+    is_plainly_table,
+    is_table,
+)
 from ccg_rnng.stimuli.tables import TITLE_LINES, has_suffix, table_of, unused_name
 from ccg_rnng.surprisal.words import (
     Measurer,
@@ -36,8 +42,9 @@ from ccg_rnng.surprisal.words import (
     measure_columns,
     measures_of,
 )
-from ccg_rnng.text.available_lines import bursts, opening_of, with_opening_checked
-from ccg_rnng.text.lines import numbered, require_text
+from ccg_rnng.text.available_lines import as_available, opening_of, with_opening_checked
+from ccg_rnng.text.lines import noting_prose, numbered, require_text
+from ccg_rnng.text.prose import numbered_prose
 from ccg_rnng.text.sentences import paragraphs, sentence_spans, split_sentences
 
 Names = str | Sequence[str] | None
@@ -57,6 +64,7 @@ def surprisal_table(
     effort: bool = False,
     keep_marks: bool = False,
     pretokenized: bool = False,
+    prose: bool = False,
     beam: int | None = None,
     word_beam: int | None = None,
 ) -> Iterator[list[Any]]:
@@ -75,6 +83,8 @@ def surprisal_table(
     if rows == "lines" and (has_layout or is_workbook or file == FRAME_NAME):
         cause = "--rows lines is for plain text, which has no columns"
         raise CcgRnngError(f"{cause}: give a table a header, and --rows sentences", file)
+    if prose and (has_layout or rows or file == FRAME_NAME or is_plainly_table(file, ())):
+        raise CcgRnngError("--prose is for running text, which has no rows or columns", file)
     if has_suffix(file, *OTHER_WORKBOOKS):
         raise CcgRnngError("only an .xlsx workbook can be read: save this as one", file)
     if sheet and not is_workbook:
@@ -87,6 +97,15 @@ def surprisal_table(
         from ccg_rnng.stimuli.workbooks import read_sheet
 
         table = table_of(read_sheet(file, sheet), names, file)
+    elif prose:
+
+        def refuse_table(opening: list[str]) -> None:
+            if is_plainly_table(file, opening):
+                raise CcgRnngError("this is a table, not running text: leave out --prose", file)
+
+        lines = with_opening_checked(read_arriving_lines(path), TITLE_LINES, refuse_table)
+        yield from job.prose(require_text(lines, path))
+        return
     else:
 
         def can_answer(opening: list[str]) -> bool:
@@ -106,6 +125,7 @@ def surprisal_table(
         if rows == "lines" or not (is_declared or is_table(opening, names, file)):
             require_plain_text(opening)
             lines = with_opening_checked(lines, TITLE_LINES, require_plain_text)
+            lines = lines if rows else noting_prose(lines, file, divides_lines=not pretokenized)
             lines = lines if keep_marks else with_whole_words(lines, file)
             yield from job.lines(require_text(lines, path))
             return
@@ -138,10 +158,19 @@ class _Job:
 
     def lines(self, lines: Iterable[str]) -> Iterator[list[Any]]:
         yield ["sentence", *self.word_columns, *self.closing_columns]
-        for behind, ahead in map(tee, bursts(numbered(lines))):
+        for behind, ahead in map(tee, as_available(numbered(lines))):
             measured = self._measured(ahead, is_running=False)
             for (line, _), rows in zip(behind, measured, strict=True):
                 yield from ([line, *row.as_dict().values()] for row in rows)
+
+    def prose(self, lines: Iterable[str]) -> Iterator[list[Any]]:
+        yield ["sentence", *self.word_columns, *self.closing_columns]
+        sentences = numbered_prose(lines, self.parser.tokenizer, self.pretokenized, self.file)
+        for behind, ahead in map(tee, as_available(sentences)):
+            texts = ([sentence] for _, sentence in ahead)
+            measured = measure(self.parser, texts, self.beam, self.word_beam, self.effort)
+            for (number, _), rows in zip(behind, measured, strict=True):
+                yield from ([number, *row.as_dict().values()] for row in rows)
 
     def table(self, layout: Layout, contexts: list[str], per_word: bool) -> Iterator[list[Any]]:
         """`contexts` are read, and not reported, before each passage."""
@@ -226,7 +255,10 @@ def _take(words: list[str], remaining: deque[WordRow], with_ends: bool) -> list[
             continue
         if at_end:
             remaining.popleft()
-        taken.append(remaining.popleft())
+        unread = len(word)
+        while unread > 0:  # Japanese without spaces has a row for each token
+            taken.append(remaining.popleft())
+            unread -= len(taken[-1].word)
         if with_ends and not remaining[0].word:
             taken.append(remaining.popleft())
     return taken

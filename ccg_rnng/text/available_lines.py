@@ -1,28 +1,31 @@
 """Input that arrives a little at a time: at a prompt, or from a program that awaits an answer.
 
-Search reads far ahead, to fill its batches. So it is given one *burst* at a time: all the input
-that comes before a pause.
+Search reads far ahead, to fill its batches. So it is given only the *available* lines: all
+that come before a pause.
 """
 
 from collections.abc import Callable, Iterable, Iterator
 from itertools import chain, islice
 from typing import TypeVar
 
+from ccg_rnng.errors import CcgRnngError
 from ccg_rnng.formats.files import Pause
 
 Item = TypeVar("Item")
 
 
-def bursts(items: Iterable[Item | Pause]) -> Iterator[Iterator[Item]]:
-    """Each must be used up before the next. An error ends a burst too, and is raised after it.
+def as_available(items: Iterable[Item | Pause]) -> Iterator[Iterator[Item]]:
+    """The items between pauses. Each group must be used up before the next.
 
-    >>> [list(burst) for burst in bursts(["a", "b", Pause(), "c"])]
+    An error ends a group too, and is raised after it.
+
+    >>> [list(group) for group in as_available(["a", "b", Pause(), "c"])]
     [['a', 'b'], ['c']]
     """
     remaining, has_ended = iter(items), False
     failure: Exception | None = None
 
-    def burst() -> Iterator[Item]:
+    def until_pause() -> Iterator[Item]:
         nonlocal has_ended, failure
         try:
             for item in remaining:
@@ -34,7 +37,7 @@ def bursts(items: Iterable[Item | Pause]) -> Iterator[Iterator[Item]]:
         has_ended = True
 
     while not has_ended:
-        yield burst()
+        yield until_pause()
     if failure:
         raise failure
 
@@ -44,27 +47,37 @@ def opening_of(
 ) -> tuple[list[str], Iterator[str]]:
     """The first `count` lines, or fewer if they are enough at a pause; and all the lines again."""
     opening: list[str] = []
-    for line in lines:
-        if not isinstance(line, Pause):
-            opening.append(line)
-            if len(opening) == count:
-                break
-        elif is_enough(opening):
-            return opening, chain(opening, [line], lines)
+    try:
+        for line in lines:
+            if not isinstance(line, Pause):
+                opening.append(line)
+                if len(opening) == count:
+                    break
+            elif is_enough(opening):
+                return opening, chain(opening, [line], lines)
+    except CcgRnngError as error:
+        if not opening:
+            raise
+        lines = _raising(error)  # in its turn, once the lines before it are answered
     return opening, chain(opening, lines)
+
+
+def _raising(error: Exception) -> Iterator[str]:
+    yield from ()
+    raise error
 
 
 def with_opening_checked(
     lines: Iterator[str], count: int, check: Callable[[list[str]], object]
 ) -> Iterator[str]:
-    """The lines again. Each burst of the first `count` is checked, with those before it, first."""
+    """The lines again. Of the first `count`, all that have come are checked before any is given."""
     seen: list[str] = []
     while len(seen) < count:
-        burst, lines = opening_of(lines, count - len(seen), bool)
-        if not burst:
+        available, lines = opening_of(lines, count - len(seen), bool)
+        if not available:
             return
-        check(seen := seen + burst)
-        yield from islice(lines, len(burst))
+        check(seen := seen + available)
+        yield from islice(lines, len(available))
         if len(seen) < count:
             yield from islice(lines, 1)  # the pause
     yield from lines

@@ -31,3 +31,10 @@ def visible(text: str) -> str:
     if text.isascii() and text.isprintable():
         return text
     return str(_INVISIBLE.sub(lambda found: found["needed"] or "", text))
+
+
+def visible_places(text: str) -> list[int]:
+    """The index of each character that `visible` keeps."""
+    hidden = (found.span() for found in _INVISIBLE.finditer(text) if not found["needed"])
+    dropped = {index for span in hidden for index in range(*span)}
+    return [index for index in range(len(text)) if index not in dropped]

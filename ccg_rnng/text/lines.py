@@ -1,11 +1,20 @@
 """A file's lines, and a file with one sentence on each."""
 
+import logging
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import pairwise
 
 from ccg_rnng.errors import CcgRnngError
-from ccg_rnng.formats.files import FilePath, Pause, display_name, read_arriving_lines
+from ccg_rnng.formats.files import FilePath, Pause, display_name, read_lines
+from ccg_rnng.text.available_lines import with_opening_checked
+from ccg_rnng.text.blocks import is_full
 from ccg_rnng.text.characters import visible
-from ccg_rnng.text.tokenizer import Tokenizer
+from ccg_rnng.text.conventions import UNSPACED_LETTER
+from ccg_rnng.text.sentences import ends_with_stop, split_sentences, starts_lower
+
+_LINES_TO_JUDGE_BY = 100
+_LINES_TO_A_BROKEN_ONE = 6
+_FEWEST_WORDS_IN_WRAPPED_LINE = 3
 
 
 def require_text(lines: Iterable[str], path: FilePath) -> Iterator[str]:
@@ -18,31 +27,11 @@ def require_text(lines: Iterable[str], path: FilePath) -> Iterator[str]:
         raise CcgRnngError("this is empty: there is no sentence in it", display_name(path))
 
 
-def numbered_sentences(
-    path: FilePath, tokenizer: Tokenizer | None
-) -> Iterator[tuple[int, Sequence[str]]]:
-    """The number of each line that has words, and its tokens.
-
-    Without a tokenizer, spaces divide them, and they stay as a treebank file spells them.
-    """
-    return (each for each in arriving_sentences(path, tokenizer) if not isinstance(each, Pause))
-
-
-def arriving_sentences(
-    path: FilePath, tokenizer: Tokenizer | None
-) -> Iterator[tuple[int, Sequence[str]] | Pause]:
-    """As `numbered_sentences`, with the pauses between them."""
-    for each in numbered(require_text(read_arriving_lines(path), path)):
-        if isinstance(each, Pause):
-            yield each
-            continue
-        number, line = each
-        try:
-            words = tokenizer and tokenizer.sentence(line)
-        except CcgRnngError as error:
-            raise CcgRnngError(error.cause, display_name(path), number) from error
-        if tokens := visible(line).split() if words is None else words:
-            yield number, tokens
+def numbered_words(path: FilePath) -> Iterator[tuple[int, list[str]]]:
+    """The number of each line that has words, and those words as spaces divide them."""
+    for number, line in enumerate(require_text(read_lines(path), path), 1):
+        if words := visible(line).split():
+            yield number, words
 
 
 def numbered(lines: Iterable[str]) -> Iterator[tuple[int, str] | Pause]:
@@ -50,3 +39,65 @@ def numbered(lines: Iterable[str]) -> Iterator[tuple[int, str] | Pause]:
     number = 0
     for line in lines:
         yield line if isinstance(line, Pause) else (number := number + 1, line)
+
+
+def noting_prose(lines: Iterator[str], file: str, divides_lines: bool) -> Iterator[str]:
+    """The lines again, with one warning if they are plainly running text.
+
+    A command that `divides_lines` into sentences is not misled by a paragraph on each.
+    """
+    has_warned = False
+
+    def check(opening: list[str]) -> None:
+        nonlocal has_warned
+        shown = [visible(line).strip() for line in opening]
+        if not has_warned and (is_wrapped(shown) or (not divides_lines and has_paragraphs(shown))):
+            has_warned = True
+            logging.getLogger(__name__).warning(
+                "%s: this looks like running text, but each line is being read %s: give --prose "
+                "(in Python, %s)",
+                file,
+                *(
+                    ("on its own", "prose=True")
+                    if divides_lines
+                    else ("as one sentence", "parse_text")
+                ),
+            )
+
+    return with_opening_checked(lines, _LINES_TO_JUDGE_BY, check)
+
+
+def is_wrapped(lines: Sequence[str]) -> bool:
+    """Whether many full lines break off a sentence that has a capital, and later a stop.
+
+    >>> is_wrapped(["Owls hunt by night and", "sleep by day."])
+    True
+    >>> is_wrapped(["owls hunt by night", "mice hide by day"])
+    False
+    """
+    widths = sorted(len(line) for line in lines if line)
+    broken = pending = 0
+    has_capital = False
+    for line, following in pairwise(lines):
+        has_capital = has_capital or (bool(line) and not starts_lower(line))
+        if _breaks_off(line, following, widths):
+            is_unspaced = bool(UNSPACED_LETTER.match(following))
+            pending += has_capital and (starts_lower(following) or is_unspaced)
+            if ends_with_stop(following) or len(split_sentences(following)) > 1:
+                broken, pending = broken + pending, 0
+        else:
+            pending, has_capital = 0, False
+    return broken * _LINES_TO_A_BROKEN_ONE >= len(widths) > 0
+
+
+def _breaks_off(line: str, following: str, widths: Sequence[int]) -> bool:
+    if not (line and following) or ends_with_stop(line):
+        return False
+    has_words = len(line.split()) >= _FEWEST_WORDS_IN_WRAPPED_LINE or UNSPACED_LETTER.match(line)
+    return bool(has_words) and is_full(line, following, widths[len(widths) * 9 // 10])
+
+
+def has_paragraphs(lines: Sequence[str]) -> bool:
+    """Whether the lines have two sentences each on average. One line alone must have three."""
+    filled = [line[:2000] for line in lines if line]
+    return sum(len(split_sentences(line)) for line in filled) >= max(2 * len(filled), 3)

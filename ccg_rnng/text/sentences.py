@@ -18,7 +18,8 @@ _OPENERS = "\"'`“‘„«([{¿¡「『（"
 _CLOSERS = "\"'”’»)]}」』）"
 _STOPS = (".", "!", "?", "…", "。", "！", "？")
 _BLANK_LINE = re.compile(r"(?>\r\n|[\r\n\v\x85\u2028])\s*[\r\n\v\x85\u2028]|\u2029")
-_AFTER_WIDE_STOP = re.compile(r"(?<=[。！？])(?=[^\s。！？」』）])")
+AFTER_WIDE_STOP = re.compile(r"(?<=[。！？])(?=[^\s。！？」』）])")
+_CITATIONS = re.compile(r"(?:\[\d{1,3}\]){1,9}$")  # they belong to the sentence before
 # Marks that stand alone in tokenised text. A straight quotation mark could face either way.
 _LONE_OPENERS = frozenset({"``", "`", *"“‘„([「『（"})
 _LONE_CLOSERS = frozenset({"''", *"\"'”’»)]」』）"})
@@ -32,7 +33,7 @@ def split_sentences(paragraph: str) -> list[str]:
     >>> split_sentences('Dr. Lee left. "Why?" Ann asked. Nobody knew.')
     ['Dr. Lee left.', '"Why?" Ann asked.', 'Nobody knew.']
     """
-    parts = map(str.split, paragraphs(_AFTER_WIDE_STOP.sub(" ", visible(paragraph))))
+    parts = map(str.split, paragraphs(AFTER_WIDE_STOP.sub(" ", visible(paragraph))))
     return [" ".join(words[start:end]) for words in parts for start, end in sentence_spans(words)]
 
 
@@ -47,8 +48,15 @@ def sentence_spans(words: Sequence[str]) -> list[tuple[int, int]]:
     for index, word in enumerate(words):
         if index == 0 or is_boundary(previous, word):
             starts.append(index)
-        previous = previous[-20:] + word if word in _LONE_CLOSERS else word
+        previous = with_closer(previous, word)
     return list(pairwise([*starts, len(words)]))
+
+
+def with_closer(previous: str, word: str) -> str:
+    """The latest word for `is_boundary`: a lone closing mark needs the word before it."""
+    if word.endswith("]") and _CITATIONS.search(word):
+        return _CITATIONS.sub("", word) or previous
+    return previous[-20:] + word if word in _LONE_CLOSERS else word
 
 
 def ends_with_stop(text: str) -> bool:
@@ -70,7 +78,7 @@ def _initial(text: str) -> str:
 
 def is_boundary(word: str, following: str) -> bool:
     """Whether a sentence ends between two words."""
-    if not ends_with_stop(word):
+    if not ends_with_stop(word) or _CITATIONS.match(following):
         return False
     bare, first = word.lstrip(_OPENERS), _initial(following)
     if following in _LONE_OPENERS:

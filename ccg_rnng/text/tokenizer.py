@@ -1,6 +1,6 @@
 """Raw text to tokens, as one treebank would have written them.
 
-A word's tokens depend on the word and on those before it, never on what follows.
+A word's tokens depend on the word and on those before it. Only in Japanese does what follows count.
 """
 
 from __future__ import annotations
@@ -12,12 +12,15 @@ from dataclasses import asdict, dataclass, field
 from itertools import pairwise
 from typing import Any
 
+import regex
+
 from ccg_rnng.errors import CcgRnngError
-from ccg_rnng.formats.words import unescape
+from ccg_rnng.formats.words import ESCAPE, unescape
 from ccg_rnng.sentence import Sentence, Word
-from ccg_rnng.text import conventions
+from ccg_rnng.text import conventions, japanese
 from ccg_rnng.text.characters import visible
 from ccg_rnng.text.english import CLIPPED, CLITIC, ELIDED, FUSED, WITH_CLITICS, is_abbreviation
+from ccg_rnng.text.places import PlacedWord, placed_words
 
 _PLAIN = r"""[^-"“”„«»‘’'`()\[\]{},;:!?./…—–$£€¥₹¢%、。，！？：；（）「」『』]"""
 _URL = r"(?:https?://|ftp://|www\.|[\w.-]{1,63}\.(?:com|org|net|edu|gov)/)"
@@ -49,6 +52,10 @@ _LOOK_ALIKES = re.compile(r"(?P<hyphen>[‐‑])|(?<=[^\W\d])[ʼ´`‘′](?=(?:
 _RANGE_DASH = re.compile(r"(?<=\d)–(?=\d)")
 _JOINT = re.compile(r"(-|(?<!\d)/|/(?!\d))")
 _BEFORE_OPENING = frozenset("([{—–-:/")
+_CHARACTER = regex.compile(rf"{ESCAPE.pattern}|\X")  # as a reader would count them
+
+_Token = tuple[str, int, int]
+"""With the range of its word's characters that it stands for."""
 
 
 @dataclass(frozen=True)
@@ -73,21 +80,27 @@ class Tokenizer:
     """The treebank's own abbreviations, and fused words that it keeps whole."""
     unspaced: bool = False
     """Whether the language is written without spaces, as Japanese is."""
+    boundaries: Mapping[str, bool] = field(default_factory=dict, repr=False)
+    """Where a Japanese treebank's words end: see `japanese.py`."""
 
     @classmethod
     def learn(cls, sentences: Iterable[Sequence[str]]) -> Tokenizer:
+        sentences = list(sentences)
         counts = conventions.Counts.of(sentences)
+        unspaced = conventions.is_unspaced(counts)
         return cls(
             spellings=conventions.spellings(counts),
             split_clitics=conventions.splits_clitics(counts),
             split_at="".join(mark for mark in "-/" if conventions.splits_at(mark, counts)),
             bound_prefixes=conventions.bound_prefixes(counts),
             unsplit=conventions.unsplit_words(counts),
-            unspaced=conventions.is_unspaced(counts),
+            unspaced=unspaced,
+            boundaries=japanese.learn_boundaries(sentences) if unspaced else {},
         )
 
     def to_json(self) -> dict[str, Any]:
-        return {k: list(v) if isinstance(v, tuple) else v for k, v in asdict(self).items()}
+        saved = {k: v for k, v in asdict(self).items() if v or k != "boundaries"}
+        return {k: list(v) if isinstance(v, tuple) else v for k, v in saved.items()}
 
     @classmethod
     def from_json(cls, saved: Mapping[str, Any]) -> Tokenizer:
@@ -104,48 +117,86 @@ class Tokenizer:
         """From raw text, or from tokens that the user has made."""
         if not isinstance(given, str):
             return given if isinstance(given, Sentence) else Sentence((*map(_given_token, given),))
-        return Sentence(tuple((word, (*own,)) for word, own in self.split_displayed(given)), given)
+        return self.placed(list(placed_words(given)), given)
+
+    def placed(self, words: Sequence[PlacedWord], text: str) -> Sentence:
+        """The sentence of these words, with its tokens' offsets in their source."""
+        displayed: list[Word] = []
+        offsets = []
+        for (word, places), tokens in zip(words, self._split([w.text for w in words]), strict=True):
+            offsets += [(places[start], places[end - 1] + 1) for _, start, end in tokens]
+            if self.unspaced and len(words) == 1:  # no space shows a reader where words end
+                displayed += [(word[start:end], (token,)) for token, start, end in tokens]
+            else:
+                displayed.append((word, tuple([token for token, _, _ in tokens])))
+        return Sentence(tuple(displayed), text, tuple(offsets))
 
     def split_displayed(self, text: str) -> list[tuple[str, list[str]]]:
         """Each whitespace-separated word of one sentence, with its tokens: always at least one."""
         words = visible(text).split()
-        if self.unspaced:
-            _require_spaces(words)
+        pairs = zip(words, self._split(words), strict=True)
+        return [(word, [token for token, _, _ in tokens]) for word, tokens in pairs]
+
+    def _split(self, words: Sequence[str]) -> list[list[_Token]]:
+        if self.unspaced and (_lacks_spaces(words) or japanese.has_phrases(words)):
+            return self._segmented(words)
         open_quotes: set[str] = set()
         return [
-            (word, self._tokens(word, previous, open_quotes) or [word])
+            self._tokens(word, previous, open_quotes) or [(word, 0, len(word))]
             for previous, word in pairwise(["", *words])
         ]
 
-    def _tokens(self, word: str, previous: str, open_quotes: set[str]) -> list[str]:
-        if word == "No." and previous[-1:].isalpha():
-            return [word]  # inside a sentence, the capital shows that a number is coming
-        tokens: list[str] = []
-        for piece in _PIECE.finditer(self._plainly_spelt(word)):
+    def _segmented(self, words: Sequence[str]) -> list[list[_Token]]:
+        undivided = (
+            f"'{' '.join(words)[:20]}' is not divided into words: put spaces between them, "
+            "as in this model's treebank (--pretokenized takes them as they stand)"
+        )
+        if not (self.boundaries or japanese.KANA.search("".join(words))):
+            raise CcgRnngError(undivided)
+        try:
+            ranges = japanese.segment(words, self.boundaries)
+        except CcgRnngError as error:
+            raise CcgRnngError(f"{undivided}. To divide it for you, {error.cause}") from error
+
+        def spelt(part: str) -> str:
+            return self.spellings.get(part) or unicodedata.normalize("NFC", part)
+
+        pairs = zip(words, ranges, strict=True)
+        return [[(spelt(word[i:j]), i, j) for i, j in own] for word, own in pairs]
+
+    def _tokens(self, word: str, previous: str, open_quotes: set[str]) -> list[_Token]:
+        is_simple = word.isascii() and word.isalnum() and word.lower() not in FUSED
+        # Inside a sentence, the capital of `No.` shows that a number is coming.
+        if is_simple or (word == "No." and previous[-1:].isalpha()):
+            return [(word, 0, len(word))]
+        plain, places = self._plainly_spelt(word)
+        tokens: list[_Token] = []
+        for piece in _PIECE.finditer(plain):
+            start, end = piece.span()
             if piece.lastgroup == "word":
-                tokens += self._split_word(piece[0].replace("’", "'"))
+                for token in self._split_word(piece[0].replace("’", "'")):
+                    tokens.append((token, start, start := start + len(token)))
             elif piece.lastgroup == "elided":
-                tokens.append(self._with_apostrophe(re.sub("[‘’]", "'", piece[0])))
+                tokens.append((self._with_apostrophe(re.sub("[‘’]", "'", piece[0])), start, end))
             elif piece.lastgroup == "quote":
                 mark = _quotation_mark(piece, previous, open_quotes)
                 spelling = self.spellings.get(mark, conventions.SPELLINGS[mark][0])
-                if mark == "'" and tokens and CLIPPED.fullmatch(tokens[-1]):
-                    tokens[-1] += spelling
+                if mark == "'" and tokens and CLIPPED.fullmatch(tokens[-1][0]):
+                    tokens[-1] = tokens[-1][0] + spelling, tokens[-1][1], end
                 elif spelling:
-                    tokens.append(spelling)
+                    tokens.append((spelling, start, end))
             elif piece.lastgroup == "dash":
-                tokens.append(self.spellings.get("—", "--"))
+                tokens.append((self.spellings.get("—", "--"), start, end))
             else:
-                tokens.append(self.spellings.get(piece[0], piece[0]))
-        return tokens
+                tokens.append((self.spellings.get(piece[0], piece[0]), start, end))
+        return [(token, places[start], places[end]) for token, start, end in tokens]
 
-    def _plainly_spelt(self, word: str) -> str:
-        if word.isalnum() and word.isascii():
-            return word
-        word = unicodedata.normalize("NFC", unescape(word))
+    def _plainly_spelt(self, word: str) -> tuple[str, Sequence[int]]:
+        """With the place in the word of each of its characters, and of its end."""
+        word, places = _composed(word)
         if self.spellings.get("–") == "--":  # with no en dash, a range has a hyphen
             word = _RANGE_DASH.sub("-", word)
-        return _LOOK_ALIKES.sub(lambda found: "-" if found["hyphen"] else "'", word)
+        return _LOOK_ALIKES.sub(lambda found: "-" if found["hyphen"] else "'", word), places
 
     def _split_word(self, word: str) -> Iterator[str]:
         has_stop = word.endswith(".") and not is_abbreviation(word, self.unsplit)
@@ -172,6 +223,21 @@ class Tokenizer:
 
     def _with_apostrophe(self, token: str) -> str:
         return token.replace("'", self.spellings.get("'", "'"))
+
+
+def _composed(word: str) -> tuple[str, Sequence[int]]:
+    """Without escapes, and with each accent joined to its letter.
+
+    >>> _composed("f-LRB-x")
+    ('f(x', [0, 1, 6, 7])
+    """
+    if unescape(word) == word and unicodedata.is_normalized("NFC", word):
+        return word, range(len(word) + 1)
+    parts, places = [], list[int]()
+    for found in _CHARACTER.finditer(word):
+        parts.append(unicodedata.normalize("NFC", unescape(found[0])))
+        places += (min(found.start() + i, found.end() - 1) for i in range(len(parts[-1])))
+    return "".join(parts), [*places, len(word)]
 
 
 def _given_token(token: str) -> Word:
@@ -222,11 +288,7 @@ def _takes_apostrophe(piece: re.Match[str], previous: str) -> bool:
     return before[-1:].isalnum() or is_abbreviation(before)
 
 
-def _require_spaces(words: Sequence[str]) -> None:
-    """Refuse unsegmented text, in which each clause would pass for one enormous word."""
+def _lacks_spaces(words: Sequence[str]) -> bool:
+    """Whether whole clauses would pass for enormous words."""
     letters = len(conventions.UNSPACED_LETTER.findall("".join(words)))
-    if letters > (3 if len(words) == 1 else 8 * len(words)):
-        raise CcgRnngError(
-            f"'{' '.join(words)[:20]}' is not divided into words: put spaces between them, "
-            "as in this model's treebank (--pretokenized takes them as they stand)"
-        )
+    return letters > (3 if len(words) == 1 else 8 * len(words))

@@ -12,7 +12,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from ccg_rnng.formats.files import Pause, read_arriving_lines, read_lines
-from ccg_rnng.text.available_lines import bursts
+from ccg_rnng.text.available_lines import as_available
 
 pytestmark = pytest.mark.skipif(os.name != "posix", reason="needs `select` on pipes")
 
@@ -41,15 +41,15 @@ def co_process(*arguments, stdin=subprocess.PIPE):
             process.send_signal(signal.SIGINT)
 
 
-def test_a_burst_is_every_whole_line_that_is_waiting():
+def test_every_whole_line_that_is_waiting_is_available():
     with pipe() as (name, writer):
-        arriving = bursts(read_arriving_lines(name))
+        arriving = as_available(read_arriving_lines(name))
         writer.write(b"one\n" * 3000 + b"tw\xc3")
         assert list(next(arriving)) == ["one\n"] * 3000
         writer.write(b"\xb6\r\nthree")
         assert list(next(arriving)) == ["twö\n"]
         writer.close()
-        assert [list(burst) for burst in arriving] == [["three"]]
+        assert [list(group) for group in arriving] == [["three"]]
 
 
 @given(st.lists(st.text("aé猫\ufeff\r\n\x0c\u2028", min_size=1), min_size=1, max_size=3))
@@ -57,7 +57,7 @@ def test_a_pipe_gives_the_lines_that_a_file_does(tmp_path_factory, parts):
     file = tmp_path_factory.getbasetemp() / "lines"
     file.write_bytes("".join(parts).encode())
     with pipe() as (name, writer):
-        arriving, lines = bursts(read_arriving_lines(name)), []
+        arriving, lines = as_available(read_arriving_lines(name)), []
         for part in parts:
             writer.write(part.encode())
             lines += next(arriving)

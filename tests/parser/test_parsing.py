@@ -1,5 +1,6 @@
 import json
 import pickle
+import re
 import subprocess
 import sys
 from copy import deepcopy
@@ -21,9 +22,8 @@ from ccg_rnng import (
 )
 from ccg_rnng.ccg.audit import is_consistent
 from ccg_rnng.constraints import grammar as grammar_module
-from ccg_rnng.decoding import engine
+from ccg_rnng.decoding import confidence, engine
 from ccg_rnng.limits import MAX_SENTENCE_WORDS
-from ccg_rnng.search import batch
 from ccg_rnng.semantics.logical_forms import formula
 from tests.models import STRATEGIES, sample, untrained
 from tests.nn.test_teacher_forcing import DEVICES, MODELS
@@ -138,7 +138,7 @@ def test_a_parse_keeps_its_sentence_as_it_was_written(trained):
 
 
 def test_spans_that_cross_need_no_search(trained, monkeypatch):
-    monkeypatch.delattr("ccg_rnng.decoding.trees.beam_search")
+    monkeypatch.delattr("ccg_rnng.decoding.trees.watched_search")
     parse = Parser.load(trained()).parse("Cats chase mice.", spans=[(1, 4), (0, 2)])
     assert parse.status == "not-found"
 
@@ -247,7 +247,8 @@ def test_the_command_keeps_line_numbers_however_the_file_was_saved(cli, trained)
         2,
         input="Cats chase mice.\n\n\nDogs sleep.",
     )
-    assert result.stdout == clean.stdout
+    offsets = re.compile(r'"(from|to)": \d+')  # which count the extra spaces
+    assert offsets.sub("", result.stdout) == offsets.sub("", clean.stdout)
     assert [json.loads(line)["id"] for line in result.stdout.splitlines()] == ["1", "1", "4", "4"]
 
 
@@ -295,9 +296,9 @@ def test_the_commands_can_turn_recombination_off(cli, trained, monkeypatch, tmp_
 
     def search(scorer, settings, guide):
         made.extend([settings] * (settings.recombination_margin < float("inf")))
-        return batch.beam_search(scorer, settings, guide)
+        return confidence.watched_search(scorer, settings, guide)
 
-    monkeypatch.setattr("ccg_rnng.decoding.trees.beam_search", search)
+    monkeypatch.setattr("ccg_rnng.decoding.trees.watched_search", search)
     with file.open("w") as stream:
         if command == "parse":
             stream.write("Cats chase mice.")

@@ -169,11 +169,11 @@ def test_an_unclear_table_is_refused(run, text, message):
         run(text)
 
 
-def test_undivided_japanese_is_refused_with_its_line(run):
+def test_undivided_chinese_is_refused_with_its_line(run):
     parser = Bigram()
     parser.tokenizer = Tokenizer(unspaced=True)
     with pytest.raises(CcgRnngError, match=r"a\.txt:2: .* not divided"):
-        run("猫 が 寝る 。\n犬が走る。\n", "a.txt", parser)
+        run("猫 が 寝る 。\n狗在花园里跑。\n", "a.txt", parser)
 
 
 def test_written_cells_read_back():

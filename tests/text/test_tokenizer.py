@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from ccg_rnng.errors import CcgRnngError
 from ccg_rnng.formats import read_treebank
 from ccg_rnng.text.characters import visible
-from ccg_rnng.text.lines import numbered_sentences
+from ccg_rnng.text.lines import numbered_words
 from ccg_rnng.text.sentences import sentence_spans, split_sentences
 from ccg_rnng.text.tokenizer import Tokenizer
 
@@ -91,7 +91,7 @@ def test_quotation_marks_are_left_out_only_if_a_large_treebank_has_none():
     assert learn(*sentences[:300]).tokenize(text).count('"') == 4
 
 
-def test_japanese_must_be_divided_into_words():
+def test_japanese_that_is_divided_into_words_stays_so():
     japanese = learn("猫 が （ 庭 で ） 寝る 。")
     assert japanese.tokenize("犬 が (外 で) 走る。") == [
         "犬",
@@ -103,8 +103,6 @@ def test_japanese_must_be_divided_into_words():
         "走る",
         "。",
     ]
-    with pytest.raises(CcgRnngError, match="not divided into words"):
-        japanese.tokenize("犬が走る。")
 
 
 @pytest.mark.parametrize("tokenizer", [PENN, WEB])
@@ -160,7 +158,7 @@ def test_invisible_characters_change_nothing(unseen, tmp_path):
     assert split_sentences(littered) == split_sentences(text)
     assert PENN.tokenize([f"ca{unseen}fe\u0301 "]) == ["caf\u00e9"]
     (tmp_path / "a.txt").write_text(f"{unseen}\n{littered}\n", encoding="utf-8")
-    assert list(numbered_sentences(tmp_path / "a.txt", None)) == [(2, text.split())]
+    assert list(numbered_words(tmp_path / "a.txt")) == [(2, text.split())]
 
 
 @pytest.mark.parametrize(
@@ -180,7 +178,7 @@ def test_what_is_not_one_sentences_tokens_is_refused(tokens):
 def test_an_undecodable_file_is_refused_with_its_line(tmp_path, encoding, line):
     (tmp_path / "a.txt").write_text("Go on.\n" * 3000 + "A café.\n", encoding=encoding)
     with pytest.raises(CcgRnngError, match=f"a.txt:{line}: this is not UTF-8"):
-        list(numbered_sentences(tmp_path / "a.txt", PENN))
+        list(numbered_words(tmp_path / "a.txt"))
 
 
 def test_natural_stories_comes_out_as_its_treebank(real_data):

@@ -230,7 +230,7 @@ def test_a_config_drops_no_value(cli, tmp_path, text):
         "train --corpus a --corpus b",
         "train --config=a --resume --train c --config b",
         "evaluate gold --model a --model b",
-        "parse model --root a --root b",
+        "parse model --templates a --templates b",
         "sweep grid --shard a --shard b",
     ],
 )

@@ -1,0 +1,78 @@
+"""Which line ends of running text are only wrapping, and which end a heading, item or paragraph."""
+
+import re
+from collections import deque
+
+from ccg_rnng.text.english import SENTENCE_OPENERS
+from ccg_rnng.text.sentences import ends_with_stop, is_boundary, starts_lower
+
+HEADING = re.compile(r"#{1,6}\s")
+MARKER = re.compile(
+    r"(?:[-*+–—•◦▪‣●■·]|#{1,6}|\(?(?P<count>\d{1,3}|[a-z]|[ivx]{2,4})[.)]|(?:\d+\.)+\d+\.)(?=\s|$)"
+)
+_RULE = re.compile(r"(?:[-=*_~#]\s*){3,}")
+_BULLETS = "•◦▪‣●■・"
+_LINES_REMEMBERED = 5
+_WIDEST_WRAPPING = 160
+_USUAL_WRAPPING = 80
+# Text copied from a page has lines of equal width, but not of equally many characters.
+_NEARLY_FULL = 0.75
+
+
+def is_full(line: str, following: str, width: int) -> bool:
+    """Whether the next line's first word would hardly have fitted on this one."""
+    needed = len(line) + 1 + len(following.split(maxsplit=1)[0])
+    return needed >= _NEARLY_FULL * min(width, _USUAL_WRAPPING)
+
+
+class Blocks:
+    """It is shown each line in turn, stripped, and never needs a later one.
+
+    >>> lines = ["Owls", "They hunt by night, and some of", "them by day:", "- mice", "- voles"]
+    >>> list(map(Blocks().begins_at, lines))
+    [True, True, False, True, True]
+    """
+
+    def __init__(self) -> None:
+        self._last, self._last_begins_sentence = "", True
+        self._widths = deque[int](maxlen=_LINES_REMEMBERED)
+        self._marker: re.Match[str] | None = None  # of the latest block
+
+    def begins_at(self, line: str) -> bool:
+        if line:
+            self._widths.append(len(line))
+        if begins := not (line and self._last) or self._is_break(self._last, line):
+            self._marker = MARKER.match(line)
+        self._last_begins_sentence = begins or ends_with_stop(self._last)
+        self._last = line
+        return begins
+
+    def _is_break(self, last: str, line: str) -> bool:
+        if any(HEADING.match(each) or _RULE.fullmatch(each) for each in (last, line)):
+            return True
+        is_short, last_word = (
+            not is_full(last, line, max(self._widths)),
+            last.rsplit(maxsplit=1)[-1],
+        )
+        if line[0] in _BULLETS:
+            return True
+        if marker := MARKER.match(line):  # or a dash or a number that was wrapped to here
+            is_announced = last.endswith(":") or is_boundary(last_word, "1")
+            return is_short or is_announced or self._goes_on_with_list(marker)
+        leads_on = last_word[-1] in ",;-" or (
+            last_word.islower() and last_word.title() in SENTENCE_OPENERS
+        )
+        if starts_lower(line) or leads_on:
+            return False
+        stands_alone = self._last_begins_sentence or last.endswith(":") or bool(self._marker)
+        return len(last) > _WIDEST_WRAPPING or (is_short and stands_alone)
+
+    def _goes_on_with_list(self, marker: re.Match[str]) -> bool:
+        if not (latest := self._marker):
+            return False
+        before, count = latest["count"] or "", marker["count"] or ""
+        if before.isdigit() and count.isdigit():
+            return int(count) == int(before) + 1
+        return (
+            bool(before and count) or latest[0] == marker[0] or {latest[0], marker[0]} <= {*"-*+"}
+        )
