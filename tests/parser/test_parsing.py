@@ -24,6 +24,7 @@ from ccg_rnng.ccg.audit import is_consistent
 from ccg_rnng.constraints import grammar as grammar_module
 from ccg_rnng.decoding import confidence, engine
 from ccg_rnng.limits import MAX_SENTENCE_WORDS
+from ccg_rnng.search import batch
 from ccg_rnng.semantics.logical_forms import formula
 from tests.models import STRATEGIES, sample, untrained
 from tests.nn.test_teacher_forcing import DEVICES, MODELS
