@@ -19,7 +19,7 @@ _USUAL_WRAPPING = 80
 _NEARLY_FULL = 0.75
 
 
-def is_full(line: str, following: str, width: int) -> bool:
+def _is_full(line: str, following: str, width: int) -> bool:
     """Whether the next line's first word would hardly have fitted on this one."""
     needed = len(line) + 1 + len(following.split(maxsplit=1)[0])
     return needed >= _NEARLY_FULL * min(width, _USUAL_WRAPPING)
@@ -51,7 +51,7 @@ class Blocks:
         if any(HEADING.match(each) or _RULE.fullmatch(each) for each in (last, line)):
             return True
         is_short, last_word = (
-            not is_full(last, line, max(self._widths)),
+            not _is_full(last, line, max(self._widths)),
             last.rsplit(maxsplit=1)[-1],
         )
         if line[0] in _BULLETS:

@@ -7,14 +7,14 @@ from itertools import pairwise
 from ccg_rnng.errors import CcgRnngError
 from ccg_rnng.formats.files import FilePath, Pause, display_name, read_lines
 from ccg_rnng.text.available_lines import with_opening_checked
-from ccg_rnng.text.blocks import is_full
 from ccg_rnng.text.characters import visible
 from ccg_rnng.text.conventions import UNSPACED_LETTER
-from ccg_rnng.text.sentences import ends_with_stop, split_sentences, starts_lower
+from ccg_rnng.text.sentences import ends_with_stop, split_sentences, starts_lower, starts_upper
 
 _LINES_TO_JUDGE_BY = 100
 _LINES_TO_A_BROKEN_ONE = 6
 _FEWEST_WORDS_IN_WRAPPED_LINE = 3
+_NEARLY_WIDEST = 0.85
 
 
 def require_text(lines: Iterable[str], path: FilePath) -> Iterator[str]:
@@ -79,7 +79,7 @@ def is_wrapped(lines: Sequence[str]) -> bool:
     broken = pending = 0
     has_capital = False
     for line, following in pairwise(lines):
-        has_capital = has_capital or (bool(line) and not starts_lower(line))
+        has_capital = has_capital or starts_upper(line) or bool(UNSPACED_LETTER.search(line))
         if _breaks_off(line, following, widths):
             is_unspaced = bool(UNSPACED_LETTER.match(following))
             pending += has_capital and (starts_lower(following) or is_unspaced)
@@ -94,7 +94,8 @@ def _breaks_off(line: str, following: str, widths: Sequence[int]) -> bool:
     if not (line and following) or ends_with_stop(line):
         return False
     has_words = len(line.split()) >= _FEWEST_WORDS_IN_WRAPPED_LINE or UNSPACED_LETTER.match(line)
-    return bool(has_words) and is_full(line, following, widths[len(widths) * 9 // 10])
+    needed = len(line) + 1 + len(following.split(maxsplit=1)[0])
+    return bool(has_words) and needed >= _NEARLY_WIDEST * widths[len(widths) * 9 // 10]
 
 
 def has_paragraphs(lines: Sequence[str]) -> bool:
