@@ -34,6 +34,7 @@ MAX_LISTED = 100_000
 @click.option("--limit", type=click.IntRange(1), help="List so many for each sentence at most.")
 @click.option("--start", metavar="CATEGORY", help="What a sentence is.  [default: the lexicon's]")
 @click.option("--templates", metavar="NAME|FILE", help="Meanings for the words that have none.")
+@click.option("--meanings", is_flag=True, help="In text, show each node's meaning too.")
 @click.option("--treebank", is_flag=True, help="Read LEXICON off a treebank, with its rules.")
 @click.option(
     "--max-steps", type=click.IntRange(1), default=MAX_STEPS, help="The work allowed a sentence."
@@ -48,6 +49,7 @@ def command(
     limit: int | None,
     start: str | None,
     templates: str | None,
+    meanings: bool,
     treebank: bool,
     max_steps: int,
 ) -> None:
@@ -97,19 +99,25 @@ def command(
                 raise CcgRnngError(error.cause, display_name(file), line) from error
 
     if count or format == "text":
-        _draw(trees(), rule_set)
+        _draw(trees(), rule_set, meanings)
     else:
         formats.write_treebank(trees(), format, sys.stdout, rule_set)
     if underived:
         raise SystemExit(1)
 
 
-def _draw(trees: Iterable["Tree[Category]"], rules: "RuleSet") -> None:
+def _draw(trees: Iterable["Tree[Category]"], rules: "RuleSet", meanings: bool) -> None:
     """Each derivation, with its meaning under it."""
     from ccg_rnng.formats.pictures import text
     from ccg_rnng.formats.words import printable
+    from ccg_rnng.logic.terms import FormTooLarge, NoFormula
     from ccg_rnng.semantics.logical_forms import formula
 
     for tree in trees:
-        meaning = "" if tree.failure else f"{printable(formula(tree, rules))}\n"
-        click.echo(f"{text.write(tree, rules).rstrip()}\n{meaning}")
+        try:
+            meaning = "" if tree.failure else f"{printable(formula(tree, rules))}\n"
+        except FormTooLarge:
+            raise
+        except NoFormula as error:
+            meaning = f"no formula: {error}\n"
+        click.echo(f"{text.write(tree, rules, meanings).rstrip()}\n{meaning}")

@@ -9,7 +9,7 @@ if TYPE_CHECKING:
 
 FORMATS = (
     *("auto", "ptb", "json", "prolog", "candc-xml", "jigg-xml", "ja"),
-    *("deps", "parg", "lambda", "effort", "tokens"),
+    *("deps", "parg", "lambda", "tptp", "effort", "tokens"),
     *("text", "svg", "html", "latex"),
 )
 

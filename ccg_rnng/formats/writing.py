@@ -1,6 +1,8 @@
 """Writing trees in a named format."""
 
+import logging
 from collections.abc import Callable, Iterable, Iterator
+from functools import partial
 from io import StringIO
 from itertools import chain, islice
 from os import PathLike
@@ -26,7 +28,10 @@ from ccg_rnng.formats.headers import write_header
 from ccg_rnng.formats.nodes import Trees, is_derivation, is_known_by_position
 from ccg_rnng.formats.pictures import latex, svg, text
 from ccg_rnng.formats.words import escape_token
-from ccg_rnng.semantics.logical_forms import formula
+from ccg_rnng.logic.terms import NoFormula
+from ccg_rnng.logic.tptp import annotated
+from ccg_rnng.semantics.logical_forms import first_order_formula, formula
+from ccg_rnng.semantics.templates import Templates
 from ccg_rnng.tree import Tree
 
 _TREES_TO_JUDGE_BY = 200
@@ -50,13 +55,37 @@ def _tokens(tree: Tree[Any]) -> str:
 def _formulas(trees: Iterable[Tree[Any]], rules: RuleSet) -> Iterator[str]:
     """One formula a line. All else goes in comments, which nltk's `read_logic` skips."""
     for position, tree in enumerate(trees, 1):
-        comment = f"# {write_header(tree, '', 'Prob')}"
-        if tree.failure:
-            yield f"{comment} {_tokens(tree)}"
-        elif is_known_by_position(tree, position):
-            yield f"{formula(tree, rules)}\n"
-        else:
-            yield f"{comment}\n{formula(tree, rules)}\n"
+        line = _or_comment("#", formula, tree, rules)
+        if not (line.startswith("# ") or is_known_by_position(tree, position)):
+            yield f"# {write_header(tree, '', 'Prob')}\n"
+        yield line
+
+
+def _tptp(tree: Tree[Any], rules: RuleSet) -> str:
+    """Words that have no meanings get those of `events`, since no others are first-order."""
+    has_meanings = any("meaning" in leaf.notes for leaf in tree.leaves)
+    form = first_order_formula(tree, rules, None if has_meanings else Templates.load("events"))
+    name = "_".join(str(tree.notes[key]) for key in ("id", "rank") if key in tree.notes)
+    return _comment("%", tree) + annotated(name, "axiom", form).rstrip()
+
+
+def _or_comment(
+    sign: str, write: Callable[[Tree[Any], RuleSet], str], tree: Tree[Any], rules: RuleSet
+) -> str:
+    """A sentence with no parse, or no right form, is a comment with its status and its words."""
+    if not tree.failure:
+        try:
+            return f"{write(tree, rules)}\n"
+        except NoFormula as error:
+            logging.getLogger(__name__).warning(
+                "sentence %s has no formula: %s", tree.notes["id"], error
+            )
+            tree = tree.noted(status="no-formula")
+    return _comment(sign, tree)
+
+
+def _comment(sign: str, tree: Tree[Any]) -> str:
+    return f"{sign} {write_header(tree, '', 'Prob')} {_tokens(tree)}"
 
 
 WRITERS = {
@@ -70,6 +99,7 @@ WRITERS = {
     "deps": Writer(_each(dependencies.candc_dependencies, dependencies.CANDC_HEADER)),
     "parg": Writer(_each(dependencies.parg_dependencies)),
     "lambda": Writer(_formulas),
+    "tptp": Writer(_each(partial(_or_comment, "%", _tptp))),
     "effort": Writer(effort.document, takes_cfg=True),
     "tokens": Writer(lambda trees, _: map(_tokens, trees), takes_cfg=True),
     "text": Writer(_each(text.write), takes_cfg=True),

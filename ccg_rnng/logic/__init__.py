@@ -1,1 +1,1 @@
-"""Lambda terms, and their notation."""
+"""Lambda terms, the formulas of predicate logic, and their notations."""

@@ -95,10 +95,10 @@ def _over(term: Callable[[dict[str, Term]], Term], *parts: _Read) -> _Read:
 
 
 def _bound(sign: str, name: str, body: _Read) -> _Read:
-    inner, is_event = body.term, bool(_EVENT.fullmatch(name))
+    inner, letter = body.term, "e" if _EVENT.fullmatch(name) else ""
 
     def term(outside: dict[str, Term]) -> Term:
-        return Binder(sign, lambda value: inner({**outside, name: value}), is_event)
+        return Binder(sign, lambda value: inner({**outside, name: value}), letter)
 
     return _over(term, body)._replace(free=body.free - {name}, bound=body.bound | {name})
 

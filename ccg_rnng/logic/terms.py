@@ -33,14 +33,19 @@ class Binder(NamedTuple):
 
     sign: str
     body: Callable[[Term], Term]
-    binds_event: bool
+    letter: str
+    """Of its variable's name, where that shows a sort: e for an event. Otherwise it is empty."""
 
 
 # A constant, a numbered variable, an application, or an abstraction given as a function.
 Term: TypeAlias = "str | int | Apply | Binder | Callable[[Term], Term]"
 
 
-class FormTooLarge(CcgRnngError):
+class NoFormula(CcgRnngError):
+    """A sentence that has no right form of the kind that was asked for."""
+
+
+class FormTooLarge(NoFormula):
     """A logical form past `MAX_SYMBOLS` or `MAX_REDUCTIONS`."""
 
 
@@ -64,12 +69,11 @@ def build(term: Term, construct: Construct[Built], eta: bool = True) -> Built:
     """Reduce a term, then call `construct` from the inside out.
 
     Variables are numbered in order of binding. As NLTK requires, they are F if they are applied,
-    e for events, and otherwise x.
+    and otherwise x or their binder's letter.
     """
-    forms, events = _beta_reduced(term)
+    forms, letters = _beta_reduced(term)
     if eta:
         forms = _eta_reduced(forms)
-    letters: dict[str | int, str] = dict.fromkeys(events, "e")
     letters |= {form.head: "F" for form in forms if form.arguments}
     free = {form.head[1:] for form in forms if isinstance(form.head, str) and form.head[0] in "Fex"}
     numbers = (number for number in map(str, count(1)) if number not in free)
@@ -86,14 +90,14 @@ def build(term: Term, construct: Construct[Built], eta: bool = True) -> Built:
     return built[0]
 
 
-def _beta_reduced(whole: Term) -> tuple[list[_Normal], set[int]]:
-    """The normal form's subterms in preorder, and the variables that stand for events.
+def _beta_reduced(whole: Term) -> tuple[list[_Normal], dict[str | int, str]]:
+    """The normal form's subterms in preorder, and the letter of each variable that has one.
 
     A formula hands any argument on to its parts, so that `(P & Q)(x)` is `P(x) & Q(x)`: the
     generalised conjunction of Partee and Rooth (1983).
     """
     forms: list[_Normal] = []
-    events: set[int] = set()
+    letters: dict[str | int, str] = {}
     waiting, variables, reductions = [(whole, _Normal())], 0, 0
     while waiting:
         term, form = waiting.pop()
@@ -104,14 +108,14 @@ def _beta_reduced(whole: Term) -> tuple[list[_Normal], set[int]]:
                 arguments.append(term.argument)
                 term = term.function
                 continue
-            sign, body, binds_event = term if isinstance(term, Binder) else (LAMBDA, term, False)
+            sign, body, letter = term if isinstance(term, Binder) else (LAMBDA, term, "")
             if arguments and sign == LAMBDA:
                 value = arguments.pop()
             else:
                 value = variables = variables + 1
                 form.bound.append((sign, value))
-            if binds_event and isinstance(value, int):
-                events.add(value)
+            if letter and isinstance(value, int):
+                letters[value] = letter
             term, reductions = body(value), reductions + 1
             if reductions > MAX_REDUCTIONS:
                 raise FormTooLarge(f"a logical form may take {MAX_REDUCTIONS} reductions at most")
@@ -124,7 +128,7 @@ def _beta_reduced(whole: Term) -> tuple[list[_Normal], set[int]]:
         forms.append(form)
         if len(forms) > MAX_SYMBOLS:
             raise FormTooLarge(f"a logical form may have {MAX_SYMBOLS} symbols at most")
-    return forms, events
+    return forms, letters
 
 
 def _eta_reduced(forms: list[_Normal]) -> list[_Normal]:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import logging
-import unicodedata
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
@@ -14,23 +13,25 @@ from ccg_rnng.ccg.interpretation import interpret
 from ccg_rnng.ccg.readings import Operation, shape
 from ccg_rnng.ccg.rule_meanings import RuleMeaning
 from ccg_rnng.ccg.rules import RuleSet
+from ccg_rnng.logic.formulas import Formula, Written, from_written
 from ccg_rnng.logic.notation import as_text, constant, read_meaning
 from ccg_rnng.logic.terms import Apply, Binder, Built, Construct, FormTooLarge, Term, apply, build
-from ccg_rnng.semantics.templates import Templates, step_of
+from ccg_rnng.logic.terms import NoFormula as NoFormula
+from ccg_rnng.semantics.marks import is_punctuation
+from ccg_rnng.semantics.templates import EnglishGrammar, Templates, step_of, templates_of
 from ccg_rnng.tree import Tree
 
 # Constants for what no word says: a silent conjunction, a type change, and unrelated phrases.
 CONJUNCTION, TYPE_CHANGE, JOIN = "_conj", "_shift", "_join"
 
 _READ_THEIR_NOTES = (Operation.KEEP, Operation.CONJOIN, Operation.JOIN)
-_STOPS = set(".,;:!?\"'`…。、，．；：！？¡¿")
-_BRACKETS_AND_DASHES = {"Ps", "Pe", "Pi", "Pf", "Pd"}
 
 
 def formula(tree: Tree[Category], rules: RuleSet, templates: Templates | None = None) -> str:
     """The logical form in NLTK's syntax. Arguments come in the order that they are taken.
 
     A word means what its leaf's `meaning` note or the `templates` say, or else is a constant.
+    `NoFormula` says why, if the templates have no right form for the sentence.
     """
     return _built(tree, rules, templates, as_text)
 
@@ -42,9 +43,34 @@ def logical_form(tree: Tree[Category], rules: RuleSet, templates: Templates | No
     return _built(tree, rules, templates, as_expression)
 
 
+def first_order_formula(
+    tree: Tree[Category], rules: RuleSet, templates: Templates | None = None
+) -> Formula:
+    """The `formula` as a value for `logic.tptp`. It must be closed and first-order."""
+    return from_written(_built(tree, rules, templates, Written))
+
+
+def node_formulas(tree: Tree[Category], rules: RuleSet) -> list[str]:
+    """The `formula` of each node, in postorder, or nothing where there is none."""
+    templates, found = templates_of(tree), []
+    for node, start, _ in tree.spans():
+        try:
+            found.append(_built(node, rules, templates, as_text, start))
+        except NoFormula:
+            found.append("")
+    return found
+
+
 def _built(
-    tree: Tree[Category], rules: RuleSet, templates: Templates | None, construct: Construct[Built]
+    tree: Tree[Category],
+    rules: RuleSet,
+    templates: Templates | None,
+    construct: Construct[Built],
+    start: int = 0,
 ) -> Built:
+    templates = templates or templates_of(tree)
+    if isinstance(templates, EnglishGrammar):
+        return build(templates.term_of(tree, rules, start), construct, eta=False)
     if templates:
         tree = templates.applied_to(tree, rules)
     if any(node.children and "meaning" in node.notes for node in tree.postorder()):
@@ -80,15 +106,8 @@ def _with_meanings_as_steps(tree: Tree[Category], rules: RuleSet) -> Tree[Catego
     return tree.fold(rebuilt)
 
 
-def _is_punctuation(word: str) -> bool:
-    # A lone hyphen may be a minus sign.
-    return word != "-" and all(
-        sign in _STOPS or unicodedata.category(sign) in _BRACKETS_AND_DASHES for sign in word
-    )
-
-
 def _is_silent(conjunction: Term) -> bool:
-    return isinstance(conjunction, str) and _is_punctuation(unquote(conjunction))
+    return isinstance(conjunction, str) and is_punctuation(unquote(conjunction))
 
 
 def _abstracted(count: int, body: Callable[..., Term], *taken: Term) -> Term:
@@ -110,7 +129,7 @@ class Combinators:
             self.met_stated_word = True
             return read_meaning(leaf.notes["meaning"])
         # Some treebanks make punctuation a modifier; it means no more there than elsewhere.
-        if shape(leaf.label).is_modifier and _is_punctuation(leaf.word):
+        if shape(leaf.label).is_modifier and is_punctuation(leaf.word):
             return lambda modified: modified
         return constant(leaf.word)
 

@@ -5,7 +5,9 @@ from __future__ import annotations
 import re
 import tomllib
 from collections.abc import Mapping
+from contextlib import suppress
 from functools import lru_cache
+from itertools import count
 from os import PathLike
 from typing import Any
 
@@ -15,11 +17,11 @@ from ccg_rnng.ccg.readings import Combination, Operation, read_step, shape
 from ccg_rnng.ccg.rules import RuleSet
 from ccg_rnng.ccg.sources import load_source
 from ccg_rnng.errors import CcgRnngError
-from ccg_rnng.logic.notation import about, constant, read_meaning
-from ccg_rnng.resources import GRAMMAR
+from ccg_rnng.logic.notation import about, as_text, constant, read_meaning
+from ccg_rnng.logic.terms import NoFormula, Term, build
 from ccg_rnng.tree import Tree
 
-BUNDLED_TEMPLATES = "english"
+BUNDLED_TEMPLATES = ("english", "events")
 
 _TABLES = ("terms", "words", "categories", "changes", "coordination")
 _PATTERNS = Classes({})
@@ -63,11 +65,12 @@ class Templates:
         self._template = lru_cache(maxsize=1 << 16)(self._first_for_word)
 
     @classmethod
-    def load(cls, name_or_path: str | PathLike[str] = BUNDLED_TEMPLATES) -> Templates:
-        """The bundled `english`, for CCGbank's categories, or a TOML file."""
-        if name_or_path == BUNDLED_TEMPLATES:
-            name_or_path = GRAMMAR / f"{name_or_path}-templates.toml"
-        return load_source(name_or_path, cls, f"the bundled templates ({BUNDLED_TEMPLATES})")
+    def load(cls, name_or_path: str | PathLike[str] = BUNDLED_TEMPLATES[0]) -> Templates:
+        """The bundled `english` or `events`, for CCGbank's categories, or a TOML file."""
+        if name_or_path in BUNDLED_TEMPLATES:
+            return EnglishGrammar(str(name_or_path))
+        bundled = f"the bundled templates ({', '.join(BUNDLED_TEMPLATES)})"
+        return load_source(name_or_path, Templates, bundled)
 
     def for_word(self, leaf: Tree[Category]) -> str | None:
         word = leaf.word.lower()
@@ -158,6 +161,53 @@ class Templates:
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Templates, (self.source,)
+
+
+class EnglishGrammar(Templates):
+    """The bundled templates, which are the grammar of `semantics.english` in one of two styles.
+
+    Its formulas are not put together from its words' notes, since pronouns and ellipsis look
+    further than their sisters. So a `templates` note on each node says which style to use.
+    """
+
+    def __init__(self, style: str) -> None:
+        self.style = style
+
+    def term_of(self, node: Tree[Category], rules: RuleSet, start: int = 0) -> Term:
+        from ccg_rnng.semantics.english.grammar import term_of  # most commands never need it
+
+        return term_of(node, rules, self.style, start)
+
+    def for_word(self, leaf: Tree[Category], start: int = 0) -> str | None:
+        with suppress(NoFormula):
+            return build(self.term_of(leaf, RuleSet.load(), start), as_text, eta=False)
+        return None
+
+    def applied_to(self, tree: Tree[Category], rules: RuleSet) -> Tree[Category]:
+        positions = count()
+
+        def with_meaning(node: Tree[Category], below: list[Tree[Category]]) -> Tree[Category]:
+            if below:
+                return Tree(node.label, tuple(below), node.word, node.notes)
+            start = next(positions)
+            meaning = "templates" in node.notes and self.for_word(node, start)
+            return node.noted(meaning=meaning) if meaning else node
+
+        noted = super().applied_to(tree, rules)
+        return tree if noted is tree else noted.fold(with_meaning)
+
+    def noted(self, node: Tree[Category], rules: RuleSet) -> Tree[Category]:
+        is_stated = node.is_leaf and "meaning" in node.notes and "templates" not in node.notes
+        return node if is_stated else node.noted(templates=self.style)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return EnglishGrammar, (self.style,)
+
+
+def templates_of(tree: Tree[Category]) -> Templates | None:
+    """The bundled templates that were applied to a tree, if any were."""
+    style = tree.notes.get("templates")
+    return EnglishGrammar(style) if style in BUNDLED_TEMPLATES else None
 
 
 def step_of(node: Tree[Category], rules: RuleSet) -> Combination:

@@ -5,8 +5,9 @@ from xml.etree import ElementTree
 import pytest
 from wcwidth import wcswidth
 
-from ccg_rnng import to_svg
+from ccg_rnng import RuleSet, Templates, to_svg
 from tests.formats.samples import AWKWARD_WORDS, OWLS, OWLS_PENN, leaf, node, read, written
+from tests.semantics.english import derived
 
 PRINTABLE = [word for word in AWKWARD_WORDS if word.isprintable()]
 AWKWARD = [node("S", leaf("NP", word), leaf(r"S\NP", word), id=word) for word in AWKWARD_WORDS]
@@ -98,3 +99,20 @@ def test_latex_draws_modalities():
     page = written([node("S", leaf("S/*NP", "hunt"), leaf("NP", "mice"))], "latex")
     assert r"S/$_\star$NP" in page
     assert "⋆" not in page
+
+
+@pytest.mark.parametrize("format", ["text", "svg", "html", "latex"])
+def test_each_nodes_meaning_is_under_its_category(format):
+    plain = derived("every owl slept")
+    drawn = written([Templates.load("english").applied_to(plain, RuleSet.load())], format)
+    forms = ["F1(x3)", "x1.owl(x1)", "x1.sleep(x1)", "all x2.(owl(x2)", "all x1.(owl(x1)"]
+    assert all(form in drawn for form in forms)
+    assert "owl(" not in written([plain], format)
+
+
+def test_derive_shows_the_meanings_of_nodes_when_asked(cli, tmp_path):
+    (tmp_path / "a.lex").write_text(":- S, NP\nBo => NP {bo}\nhoots => S\\NP {\\x.hoot(x)}\n")
+    command = "derive", tmp_path / "a.lex", "--limit", 1
+    assert "x1.hoot(x1)" not in cli(*command, input="Bo hoots").stdout
+    lines = cli(*command, "--meanings", input="Bo hoots").stdout.splitlines()
+    assert [line.split() for line in lines[3:5]] == [["NP", "S\\NP"], ["bo", "\\x1.hoot(x1)"]]

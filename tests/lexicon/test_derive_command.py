@@ -69,7 +69,7 @@ def test_too_many_to_list(cli):
 def test_a_treebank_with_templates(cli):
     options = "--treebank", "--templates", "english", "--limit", 1, "--format", "lambda"
     found = cli("derive", DATA / "sample-dev.auto", *options, input="A letter from London")
-    assert "(letter(x4) & exists x5.(london(x5) & from(x4,x5)))" in found.stdout
+    assert "(letter(x2) & from(x2,london))" in found.stdout
 
 
 def test_neither_torch_nor_nltk_is_loaded():

@@ -145,16 +145,16 @@ TV = r"(S[dcl]\NP)/NP"
     [
         (
             rf"< ? < ? Every:NP[nb]/N owl:N > < ? eats:{TV} < NP mice:N > > >",
-            "all x.(owl(x) -> exists y.(mice(y) & eats(x,y)))",
+            "all x.(owl(x) -> exists y.(mouse(y) & eat(x,y)))",
         ),
         (
             r"< ? < ? < ? no:NP/N owl:N > < ? near:(NP\NP)/NP us:NP > > sleeps:S[dcl]\NP >",
-            "-exists x.((owl(x) & near(x,us)) & sleeps(x))",
+            "-exists x.((owl(x) & near(x,we)) & sleep(x))",
         ),
         (
             r"< ? < ? < ? each:NP/N owl:N > < NP\NP fed:S[pss]\NP > >"
             r" < ? sang:S[dcl]\NP < S[dcl]\NP[conj] or:conj left:S[dcl]\NP > > >",
-            "all x.((owl(x) & fed(x)) -> (sang(x) | left(x)))",
+            "all x.((owl(x) & exists y.feed(y,x)) -> (sing(x) | leave(x)))",
         ),
         (
             r"< S But:conj < ? she:NP < ? < (S[dcl]\NP)/(S[b]\NP) did:(S[dcl]\NP)/(S[b]\NP)"

@@ -57,11 +57,19 @@ def write(tree: Tree[Any], rules: RuleSet) -> str:
     lines = [" & ".join(words) + r" \\[-1.4ex]"]
     for row in rows:
         lines.append(_row(row, [_bar(box) for box in row]) + r" \\")
-        labels = [rf"\ccgcat{{{box.end - box.start}}}{{{_escape(box.label)}}}" for box in row]
-        lines.append(_row(row, labels) + r" \\[-1.4ex]" * (row is not rows[-1]))
+        lines.append(_row(row, [_centred(box, box.label) for box in row]) + r" \\")
+        if any(box.meaning for box in row):
+            lines.append(_row(row, [_centred(box, box.meaning) for box in row]) + r" \\")
+        lines[-1] = (
+            lines[-1] + "[-1.4ex]" if row is not rows[-1] else lines[-1].removesuffix(r" \\")
+        )
     table = "\n".join([rf"\begin{{tabular}}{{*{{{len(words)}}}{{c}}}}", *lines, r"\end{tabular}"])
     title = rf"\shortstack[l]{{\footnotesize {_escape(caption(tree))} \\[1ex]"
     return f"\n\\begin{{ccgpage}}{title}\n{table}\n}}\\end{{ccgpage}}\n"
+
+
+def _centred(box: Box, text: str) -> str:
+    return rf"\ccgcat{{{box.end - box.start}}}{{{_escape(text)}}}"
 
 
 def _bar(box: Box) -> str:

@@ -11,10 +11,13 @@ from ccg_rnng.ccg.rules import RuleSet
 from ccg_rnng.formats.nodes import is_derivation
 from ccg_rnng.formats.rule_names import rule_at
 from ccg_rnng.formats.words import printable
+from ccg_rnng.semantics.logical_forms import node_formulas
 from ccg_rnng.tree import Tree
 
 VIOLATION = "*"
 GAP = 2
+# Each node's meaning holds its children's, so a picture with meanings grows as the square.
+MAX_WORDS_WITH_MEANINGS = 100
 
 
 class Box(NamedTuple):
@@ -26,6 +29,8 @@ class Box(NamedTuple):
     end: int
     height: int
     arity: int
+    meaning: str
+    """What goes under the label, if anything does."""
 
 
 @dataclass(frozen=True)
@@ -39,6 +44,10 @@ class Layout:
     @property
     def width(self) -> int:
         return self.edges[-1] - GAP
+
+    @property
+    def has_meanings(self) -> bool:
+        return any(box.meaning for box in self.boxes)
 
     def extent(self, box: Box) -> tuple[int, int]:
         return self.edges[box.start], self.edges[box.end] - GAP
@@ -65,8 +74,13 @@ def caption(tree: Tree[Any]) -> str:
     return printable(", ".join(parts))
 
 
-def lay_out(tree: Tree[Any], rules: RuleSet) -> Layout:
-    has_rules = is_derivation(tree) and not tree.failure
+def lay_out(tree: Tree[Any], rules: RuleSet, meanings: bool | None = None) -> Layout:
+    """By default, `meanings` are shown if a lexicon or templates gave the words any."""
+    has_rules, leaves = is_derivation(tree) and not tree.failure, tree.leaves
+    if meanings is None:
+        meanings = any("meaning" in leaf.notes for leaf in leaves)
+    shows_meanings = meanings and has_rules and len(leaves) <= MAX_WORDS_WITH_MEANINGS
+    forms = iter(node_formulas(tree, rules) if shows_meanings else ())
     words: list[str] = []
     widths: list[int] = []
     boxes: list[Box] = []
@@ -78,9 +92,11 @@ def lay_out(tree: Tree[Any], rules: RuleSet) -> Layout:
             widths.append(GAP + cells(words[-1]))
         height = max((height + 1 for height, _ in below), default=0)
         rule = str(rule_at(node, rules) or VIOLATION) if has_rules and below else ""
-        box = Box(printable(str(node.label)), printable(rule), start, end, height, len(below))
+        label, meaning = printable(str(node.label)), printable(next(forms, ""))
+        box = Box(label, printable(rule), start, end, height, len(below), meaning)
         width = sum(width for _, width in below) or widths[-1]
-        lacking = max(0, GAP + max(cells(box.label), cells(box.rule) + 2 * bool(rule)) - width)
+        needed = max(cells(label), cells(meaning), cells(box.rule) + 2 * bool(rule))
+        lacking = max(0, GAP + needed - width)
         for step in range(lacking):
             widths[start + step % (end - start)] += 1
         boxes.append(box)

@@ -27,7 +27,7 @@ small { color: #656d76 }
 """
 PAGE_END = "</body>\n</html>\n"
 
-_CELL, _ROW, _MARGIN = 8.5, 32, 14
+_CELL, _ROW, _MEANING_ROW, _MARGIN = 8.5, 32, 18, 14
 _INK, _LABEL, _FAINT, _FAULT = "#1f2328", "#0b4f9e", "#656d76", "#cf222e"
 
 
@@ -37,10 +37,13 @@ class _Drawing(NamedTuple):
     height: float
 
 
-def to_svg(tree: Tree[Any], rules: RuleSet | None = None) -> str:
-    """One tree as SVG. Without `rules`, steps are named by the bundled set that fits best."""
+def to_svg(tree: Tree[Any], rules: RuleSet | None = None, meanings: bool | None = None) -> str:
+    """One tree as SVG. Without `rules`, steps are named by the bundled set that fits best.
+
+    Each node's meaning is shown if the words have any, unless `meanings` says otherwise.
+    """
     rules = rules or best_rule_set([tree] if is_derivation(tree) else [])
-    return _image(_draw(tree, rules))
+    return _image(_draw(tree, rules, meanings))
 
 
 def marked_svg(layout: Layout, is_proof: bool, marked: Collection[int], colour: str) -> str:
@@ -76,21 +79,25 @@ def _image(drawing: _Drawing) -> str:
     )
 
 
-def _draw(tree: Tree[Any], rules: RuleSet) -> _Drawing:
-    return _drawing(lay_out(tree, rules), is_derivation(tree), {})
+def _draw(tree: Tree[Any], rules: RuleSet, meanings: bool | None = None) -> _Drawing:
+    return _drawing(lay_out(tree, rules, meanings), is_derivation(tree), {})
 
 
 def _drawing(layout: Layout, is_proof: bool, patches: Mapping[int, str]) -> _Drawing:
     shapes = (_proof if is_proof else _branches)(layout, patches)
-    return _Drawing(
-        "".join(shapes), layout.width * _CELL, (layout.boxes[-1].height + 1) * _ROW + 16
-    )
+    height = (layout.boxes[-1].height + 1) * _row_height(layout) + 16
+    return _Drawing("".join(shapes), layout.width * _CELL, height)
+
+
+def _row_height(layout: Layout) -> int:
+    return _ROW + _MEANING_ROW * layout.has_meanings
 
 
 def _proof(layout: Layout, patches: Mapping[int, str]) -> Iterator[str]:
+    row = _row_height(layout)
     for index, box in enumerate(layout.boxes):
         left, right = (edge * _CELL for edge in layout.extent(box))
-        middle, bar = (left + right) / 2, box.height * _ROW + 21
+        middle, bar = (left + right) / 2, box.height * row + 21
         colour = _FAULT if box.rule == VIOLATION else _FAINT
         if not box.arity:
             yield _word(layout.words[box.start], middle, 12)
@@ -103,6 +110,8 @@ def _proof(layout: Layout, patches: Mapping[int, str]) -> Iterator[str]:
         if index in patches:
             yield _patch(box.label, middle, bar + 19, patches[index])
         yield _text(box.label, middle, bar + 19, f' fill="{_FAULT}"' * (colour == _FAULT))
+        if box.meaning:
+            yield _text(box.meaning, middle, bar + 19 + _MEANING_ROW, f' fill="{_INK}"')
 
 
 def _branches(layout: Layout, patches: Mapping[int, str]) -> Iterator[str]:

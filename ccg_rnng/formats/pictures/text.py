@@ -9,8 +9,8 @@ from ccg_rnng.tree import Tree
 MAX_CELLS = 20_000_000
 
 
-def write(tree: Tree[Any], rules: RuleSet) -> str:
-    layout = lay_out(tree, rules)
+def write(tree: Tree[Any], rules: RuleSet, meanings: bool | None = None) -> str:
+    layout = lay_out(tree, rules, meanings)
     rows = layout.rows()
     if layout.width * len(rows) > MAX_CELLS:
         return f"{caption(tree)}, too large to draw\n{' '.join(layout.words)}\n\n"
@@ -18,6 +18,8 @@ def write(tree: Tree[Any], rules: RuleSet) -> str:
     for row in rows:
         lines.append(_line(layout, row, [_bar(layout, box) for box in row]))
         lines.append(_line(layout, row, [box.label for box in row]))
+        if any(box.meaning for box in row):
+            lines.append(_line(layout, row, [box.meaning for box in row]).rstrip())
     return "\n".join(lines) + "\n\n"
 
 

@@ -1,0 +1,133 @@
+"""Adjectives and adverbs, in their positive, comparative and superlative degrees."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from ccg_rnng.logic.formulas import (
+    EVENT,
+    TRUE,
+    Entity,
+    Formula,
+    Variable,
+    both,
+    every,
+    holds,
+    iff,
+    negation,
+    sort_of,
+)
+from ccg_rnng.logic.notation import constant
+from ccg_rnng.morphology import lemmatize
+from ccg_rnng.semantics.english.context import ADJECTIVE, ADVERB, Context, Use
+from ccg_rnng.semantics.english.phrases import Head, Phrase, head_of, layers, lemma_of
+from ccg_rnng.semantics.english.words import Word, listed
+
+MORE, KIND = "more_", "kind"
+"""`more_tall(x,y)` says that x is taller than y, and `kind(x,barn)` that x is a barn something."""
+
+_SIZES, _SKILLS = listed("relative_to_size"), listed("relative_to_role")
+_HEDGES, _VACUOUS = listed("hedges"), listed("vacuous")
+_COMPARATIVE = {"more": "more", "less": "less", "as": "as"}
+_SUPERLATIVE = {"most": "more", "least": "less"}
+_IRREGULAR = {"better": "good", "best": "good", "worse": "bad", "worst": "bad"}
+
+
+def quality(
+    word: Word,
+    degrees: Sequence[Phrase],
+    entity: Entity,
+    context: Context,
+    noun: Word | None = None,
+) -> Formula:
+    """A word with no arguments, said of an entity that the `noun` describes, if one does.
+
+    A small elephant is small only for an elephant, and a barn owl is no barn.
+    """
+    if not word.lemma or word.lemma in _VACUOUS:
+        return TRUE
+    is_event = sort_of(entity) == EVENT
+    if word.tag.startswith("NN") and word.category.target.name != "S" and not is_event:
+        return holds(KIND, entity, context.use(word, KIND))
+    # "Sliced" is not "slice", nor is "taller" "tall".
+    symbol = constant(word.form) if word.tag.startswith(("VB", "JJ", "RB")) else word.symbol
+    context.discourse.uses[Use(symbol, ADVERB if is_event else ADJECTIVE, word.form)] = None
+    is_relative = symbol in _SIZES or symbol in _SKILLS
+    arguments = [entity, noun.symbol] if noun and is_relative else [entity]
+    said = [] if any(lemma_of(each) in _HEDGES for each in degrees) else [symbol]
+    for degree in degrees:
+        if degree.words and degree.text not in _VACUOUS:  # very_tall
+            said.append("_".join([*(constant(each.form) for each in degree.words), symbol]))
+    return both(*[holds(name, *arguments) for name in said])
+
+
+def comparison_class(modifier: Phrase, noun: Word) -> Formula:
+    """To pick something out as *a small owl* makes owls the standard for plain *small*."""
+    x, adjective = Variable(), layers(modifier)[0].text
+    if adjective not in _SIZES:
+        return TRUE
+    return every(
+        x, holds(noun.symbol, x), iff(holds(adjective, x), holds(adjective, x, noun.symbol))
+    )
+
+
+class Comparison(NamedTuple):
+    scale: str
+    degree: str
+    """`more`, `less` or `as`."""
+
+    def between(self, one: Entity, other: Entity, noun: Word | None = None) -> Formula:
+        role = [noun.symbol] if noun and self.scale in _SKILLS else []
+        if self.degree == "more":
+            return holds(MORE + self.scale, one, other, *role)
+        is_exceeded = holds(MORE + self.scale, other, one, *role)
+        return is_exceeded if self.degree == "less" else negation(is_exceeded)
+
+
+def comparison(
+    word: Word, degrees: Sequence[Phrase], superlative: bool = False
+) -> Comparison | None:
+    """What *taller*, *less tall* or *as tall* compares; or *tallest* and *least tall*."""
+    marks, endings = (_SUPERLATIVE, ("st",)) if superlative else (_COMPARATIVE, ("er", "worse"))
+    for degree in degrees:
+        if (mark := layers(degree)[0].text) in marks:
+            return Comparison(constant(word.form), marks[mark])
+    stem = _IRREGULAR.get(word.form) or lemmatize(word.form, "JJS" if superlative else "JJR")
+    can_be_graded = word.tag.startswith(("JJ", "RB")) or word.feature == "adj"
+    is_inflected = can_be_graded and word.form.endswith(endings) and stem != word.form
+    return Comparison(constant(stem), "more") if is_inflected else None
+
+
+def standard_of(modifier: Phrase) -> Phrase | None:
+    """*Lee*, in *than Lee*, *as Lee* and *than Lee is*."""
+    head = head_of(modifier)
+    if not head or head.word.form not in ("than", "as"):
+        return None
+    if head.complements and (verb := head_of(head.complements[0].body)):
+        return verb.subject
+    return head.objects[0] if head.objects else None
+
+
+class Comparative(NamedTuple):
+    """*Taller than every owl*, whose two `phrases` need not be next to each other."""
+
+    relation: Comparison
+    standard: Phrase
+    phrases: tuple[Phrase, Phrase]
+
+    def said_of(self, entity: Entity, context: Context, noun: Word | None = None) -> Formula:
+        return context.quantified(
+            self.standard, lambda x, _: self.relation.between(entity, x, noun)
+        )
+
+
+def comparative_among(modifiers: Sequence[Phrase]) -> Comparative | None:
+    for marker in modifiers:
+        if standard := standard_of(marker):
+            for modifier in modifiers:
+                head, degrees = layers(modifier)
+                is_bare = isinstance(head, Head) and not head.parts
+                if is_bare and (
+                    relation := comparison(head.words[0], degrees) if head.words else None
+                ):
+                    return Comparative(relation, standard, (modifier, marker))
+    return None

@@ -1,0 +1,175 @@
+"""Binding pronouns and definite descriptions, as in Dynamic Predicate Logic.
+
+An indefinite can be referred to from the rest of a conjunction, and from the consequent of a
+conditional (Groenendijk and Stokhof 1991). Where it is, its quantifier is moved out to cover both:
+that makes the donkey of *every farmer who owns a donkey feeds it* universal.
+"""
+
+from collections.abc import Sequence
+
+from ccg_rnng.logic.formulas import (
+    ALL,
+    AND,
+    EXISTS,
+    IMPLIES,
+    Connective,
+    Entity,
+    Formula,
+    Predication,
+    Quantified,
+    Variable,
+    abstraction,
+    applied,
+    both,
+    closed,
+    holds,
+    implies,
+    parts,
+    rebuilt,
+    substituted,
+)
+from ccg_rnng.logic.notation import constant
+from ccg_rnng.semantics.english.context import Discourse, Mention
+from ccg_rnng.semantics.english.counting import PROPORTIONS
+
+# For each pronoun, the kinds of antecedent that agree with it, from the likeliest down.
+_AGREEMENT: dict[str, list[tuple[str, ...]]] = {
+    "he": [("he", "person", "name"), ("",)],
+    "she": [("she", "person", "name"), ("",)],
+    "it": [("",), ("name",)],
+    "they": [("they",), ("person",)],
+}
+
+
+class Anaphora:
+    def __init__(self, discourse: Discourse) -> None:
+        self._discourse = discourse
+        self._names = discourse.names
+        self._antecedents: dict[Variable, Entity] = {}
+        self._used: list[Entity] = []
+
+    def resolved(self, formula: Formula, accessible: Sequence[Variable] = ()) -> Formula:
+        self._discourse.budget.spend()
+        match formula:
+            case Connective(sign, operands) if sign == AND:
+                resolved, crossing = self._in_sequence(operands, accessible)
+                return closed(EXISTS, crossing, both(*resolved))
+            case Connective(sign, operands) if sign == IMPLIES:
+                resolved, crossing = self._in_sequence(operands, accessible)
+                return closed(ALL, crossing, implies(*resolved))
+            case Quantified(sign, variable, body):
+                if sign == EXISTS and (earlier := self._described_before(variable, accessible)):
+                    self._antecedents[variable] = earlier
+                    self._used.append(earlier)
+                    return self.resolved(substituted(body, {variable: earlier}), accessible)
+                return rebuilt(formula, lambda body: self.resolved(body, [*accessible, variable]))
+            case Predication(predicate, (Quantified() as restrictor, scope)) if (
+                predicate in PROPORTIONS
+            ):
+                return self._proportion(predicate, restrictor, scope, accessible)
+            case Predication(predicate, arguments):
+                return holds(predicate, *[self._argument(each, accessible) for each in arguments])
+        return rebuilt(formula, lambda part: self.resolved(part, accessible))
+
+    def _in_sequence(
+        self, operands: Sequence[Formula], accessible: Sequence[Variable]
+    ) -> tuple[list[Formula], list[Variable]]:
+        """The operands, less the quantifiers of the variables that one takes from an earlier."""
+        resolved: list[Formula] = []
+        introduced: list[Variable] = []
+        crossing: set[Entity] = set()
+        for operand in operands:
+            first = len(self._used)
+            resolved.append(self.resolved(operand, [*accessible, *introduced]))
+            crossing.update(each for each in self._used[first:] if each in introduced)
+            introduced += _exported(resolved[-1])
+        moved = [each for each in dict.fromkeys(introduced) if each in crossing]
+        return [_unquantified(each, moved) for each in resolved] if moved else resolved, moved
+
+    def _proportion(
+        self,
+        name: str,
+        restrictor: Quantified,
+        scope: Entity | Formula,
+        accessible: Sequence[Variable],
+    ) -> Formula:
+        """*Most farmers who own a donkey feed it*: most own one that they feed."""
+        x = restrictor.variable
+        (noun, verb), crossing = self._in_sequence(
+            [restrictor.body, applied(scope, x)], [*accessible, x]
+        )
+        verb = closed(EXISTS, crossing, both(noun, verb)) if crossing else verb
+        return holds(name, abstraction(x, closed(EXISTS, crossing, noun)), abstraction(x, verb))
+
+    def _argument(
+        self, argument: Entity | Formula, accessible: Sequence[Variable]
+    ) -> Entity | Formula:
+        if isinstance(argument, Formula):
+            return self.resolved(argument, accessible)
+        if isinstance(argument, str) or argument not in self._discourse.pronouns:
+            return argument
+        self._used.append(self._antecedent(self._discourse.pronouns[argument], accessible))
+        return self._used[-1]
+
+    def _known(self, entity: Entity | None) -> Entity | None:
+        return self._antecedents.get(entity, entity) if isinstance(entity, Variable) else entity
+
+    def _antecedent(self, pronoun: Mention, accessible: Sequence[Variable]) -> Entity:
+        """The one that is possible, or else a constant."""
+        subject = pronoun.subject
+        if isinstance(subject, Variable) and subject in self._discourse.pronouns:
+            subject = self._antecedent(self._discourse.pronouns[subject], accessible)
+        earlier = self._earlier(pronoun, [*self._names, *accessible], self._known(subject))
+        for kinds in _AGREEMENT.get(pronoun.agreement, ()):
+            if found := [entity for entity, each in earlier.items() if each.agreement in kinds]:
+                return found[0] if len(found) == 1 else constant(pronoun.agreement)
+        return constant(pronoun.agreement)
+
+    def _described_before(
+        self, variable: Variable, accessible: Sequence[Variable]
+    ) -> Entity | None:
+        """*The owl*, after *an old owl*."""
+        definite = self._discourse.mentions.get(variable)
+        if not definite or not definite.is_definite or not definite.lemmas:
+            return None
+        found = [
+            entity
+            for entity, each in self._earlier(
+                definite, accessible, self._known(definite.subject)
+            ).items()
+            if each.lemmas >= definite.lemmas
+            and (each.agreement, each.noun) == (definite.agreement, definite.noun)
+        ]
+        return found[0] if len(found) == 1 else None
+
+    def _earlier(
+        self, anaphor: Mention, entities: Sequence[Entity], excluded: Entity | None
+    ) -> dict[Entity, Mention]:
+        mentions = self._discourse.mentions
+        return {
+            entity: mentions[entity]
+            for entity in entities
+            if entity in mentions
+            and mentions[entity].position < anaphor.position
+            and entity != excluded
+        }
+
+
+def _is_open(formula: Formula) -> bool:
+    """Whether what it introduces can be referred to afterwards."""
+    return not isinstance(formula, Predication) and formula.sign in (AND, EXISTS)
+
+
+def _exported(formula: Formula) -> list[Variable]:
+    if not _is_open(formula):
+        return []
+    own = [formula.variable] if isinstance(formula, Quantified) else []
+    return own + [variable for part in parts(formula) for variable in _exported(part)]
+
+
+def _unquantified(formula: Formula, variables: Sequence[Variable]) -> Formula:
+    if not _is_open(formula):
+        return formula
+    if isinstance(formula, Quantified) and formula.variable in variables:
+        return _unquantified(formula.body, variables)
+    return rebuilt(formula, lambda part: _unquantified(part, variables))

@@ -1,0 +1,209 @@
+"""A clause's truth conditions: its subject, its operators from the outside in, then its verb."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from ccg_rnng.logic.formulas import TRUE, Formula, Variable, both, exists, holds, implies, negation
+from ccg_rnng.semantics.english.auxiliaries import is_auxiliary, is_stranded, modal_of
+from ccg_rnng.semantics.english.complements import said_by
+from ccg_rnng.semantics.english.context import Context, connected
+from ccg_rnng.semantics.english.determiners import described
+from ccg_rnng.semantics.english.modifiers import (
+    ADVERBIAL_QUESTIONS,
+    NEGATIONS,
+    conditions,
+    prepositional,
+    undenied,
+)
+from ccg_rnng.semantics.english.nouns import among
+from ccg_rnng.semantics.english.phrases import (
+    Complement,
+    Coordination,
+    Gap,
+    Head,
+    Modified,
+    Phrase,
+    head_of,
+    layers,
+    lemma_of,
+    modified,
+    silent,
+)
+from ccg_rnng.semantics.english.predicates import elided, predicate
+from ccg_rnng.semantics.english.subjects import Spine, is_appositive, with_subject
+from ccg_rnng.semantics.english.words import Word, listed, table
+
+_MODALS, _MODAL_ADVERBS = table("modals"), table("modal_adverbs")
+_OVER_NEGATION, _RARELY = listed("modals_over_negation"), listed("rarely")
+_CONDITIONALS, _VERIDICAL = table("conditionals"), listed("veridical_conjunctions")
+_QUESTIONS, _COMPLEMENTISERS = listed("question_words"), listed("complementisers")
+_REPORTING, _TELIC, _POSTURES = listed("reporting"), listed("telic"), listed("postures")
+_IGNORED = listed("vacuous") | listed("floating_quantifiers")
+
+
+def truth(clause: Phrase, context: Context) -> Formula:
+    context.discourse.budget.spend()
+    if not isinstance(clause, Head | Modified | Coordination):
+        return TRUE
+    if unbound := [each for each in clause.shared if each not in context.entities]:
+        return with_subject(unbound[0], clause, context)
+    if clause.shared:
+        context = replace(context, subject=clause.shared[0])
+    if report := _as_report(clause):
+        return truth(report, context)
+    if isinstance(clause, Coordination):
+        return connected(clause, context, truth)
+    if isinstance(clause, Modified):
+        return _modified(clause.host, clause.modifier, context)
+    return _headed(clause, context)
+
+
+def _as_report(clause: Phrase) -> Phrase | None:
+    """*Prices fell, she said* does not say that they fell, however its two clauses are joined."""
+    match clause:
+        case Coordination("", (*earlier, saying), ()):
+            said: Phrase = Coordination("", tuple(earlier))
+        case Modified(said, Head(Word(lemma=""), (), (Complement(_, (), saying),))):
+            pass
+        case Head(Word(is_verb=True, lemma=lemma), _, (Complement("dcl", (), saying),)):
+            if lemma in _REPORTING:
+                return None
+            said = replace(clause, complements=())
+        case _:
+            return None
+    verb, modifiers = layers(saying)
+    if not isinstance(verb, Head) or verb.word.lemma not in _REPORTING or verb.parts != verb.shared:
+        return None
+    return modified(replace(verb, complements=(Complement("dcl", (), said),)), modifiers)
+
+
+def _modified(host: Phrase, modifier: Phrase, context: Context) -> Formula:
+    """A few modifiers are operators on the clause. The rest are handed down to its verb."""
+    head, degrees = layers(modifier)
+    if not isinstance(head, Head):
+        return truth(host, context.plus(modifier))
+    if head.complements:
+        return _with_subordinate(host, head, degrees, context)
+    if (found := prepositional(modifier)) and found.relation == "according_to":
+        claim = truth(host, context.opaque())
+        return context.embedded().quantified(
+            found.object, lambda x, _: holds(found.relation, x, claim)
+        )
+    if context.subject and context.subject_entity and is_appositive(modifier, context.subject):
+        aside = conditions([modifier], context.subject_entity, context.embedded())
+        return context.projected(truth(host, context), lambda clause: both(aside, clause))
+    adverb = "" if head.objects else head.word.lemma
+    if adverb in NEGATIONS or modifier.text in NEGATIONS:
+        return _negated(host, context)
+    if adverb in _RARELY:
+        return _negated(host, context.plus(silent("often")))
+    if adverb and (rest := undenied(modifier)):  # "not always"
+        return _negated(Modified(host, rest), context)
+    if adverb in _MODAL_ADVERBS:
+        return holds(_MODAL_ADVERBS[adverb], truth(host, context.opaque()))
+    if adverb in _IGNORED:
+        return truth(modified(host, degrees), context)
+    return truth(host, context.plus(modifier))
+
+
+def _negated(host: Phrase, context: Context) -> Formula:
+    """*Must not* is *must* over *not*, though *not* modifies *must*. *Cannot* is the reverse."""
+    modal, modifiers = layers(host)
+    if isinstance(modal, Head) and modal.word.lemma in _OVER_NEGATION and modal.complements:
+        feature, gaps, body = modal.complements[0]
+        denied = Complement(feature, gaps, Modified(body, silent("not"), gaps[-1:]))
+        return truth(modified(replace(modal, complements=(denied,)), modifiers), context)
+    return negation(truth(host, context.negating()))
+
+
+def _with_subordinate(host: Phrase, head: Head, degrees: list[Phrase], context: Context) -> Formula:
+    """The clause is a condition, or is asserted too, or only bears on the event."""
+    word, clause, modifier = head.word, head.complements[0], modified(head, degrees)
+    relation, verb = _relation(head, degrees), head_of(host)
+    is_of_pivot = clause.gaps and "there" in (context.subject_entity, host.text.split(" ")[0])
+    if not relation or is_of_pivot:
+        return truth(host, context.plus(modifier))
+    if clause.gaps and not context.subject_entity and verb and verb.subject:
+        # "Smiling, Kim left": the adjunct is outside the clause, but shares its subject.
+        return truth(Modified(host, modifier, verb.shared), context)
+    said = said_by(head, context.embedded(is_downward=relation != "and"))
+    says_more = relation == "and" and word.lemma not in ("", "and", "but", "with")
+    main = truth(host, context.plus(head) if says_more else context)
+    joins: dict[str, Callable[[Formula], Formula]] = {
+        "if": lambda main: implies(said, main),
+        "only if": lambda main: implies(main, said),
+        "unless": lambda main: implies(negation(said), main),
+        "even if": lambda main: main,
+        "and": lambda main: both(said, main) if head.start < host.start else both(main, said),
+        "and not": lambda main: both(main, negation(said)),
+    }
+    is_in_verb_phrase = clause.gaps and relation.startswith("and")  # and so is denied with it
+    return joins[relation](main) if is_in_verb_phrase else context.projected(main, joins[relation])
+
+
+def _relation(head: Head, degrees: list[Phrase]) -> str | None:
+    """The connective, if any, that a subordinate clause amounts to."""
+    word, clause = head.word, head.complements[0]
+    conjunction = " ".join(
+        [*(each.text for each in degrees if each.start < word.position), word.form]
+    )
+    if conditional := _CONDITIONALS.get(conjunction) or _CONDITIONALS.get(word.form):
+        return conditional
+    if word.form == "when" and Spine(clause.body).is_present:
+        return "if"
+    if word.form == "without":
+        return "and not"
+    return "and" if (word.lemma in _VERIDICAL if word.lemma else clause.feature != "to") else None
+
+
+def _headed(head: Head, context: Context) -> Formula:
+    word, subject = head.word, context.entities.get(head.subject) if head.subject else None
+    if is_stranded(head, bool(context.adjuncts)):
+        if word.lemma in _MODALS:
+            return holds(word.lemma, elided(head, context.opaque()))
+        return elided(head, context)
+    if not head.complements:
+        return predicate(head, context)
+    clause, *later = head.complements
+    if word.lemma in _QUESTIONS:
+        return _question(head, context)
+    if is_auxiliary(head):
+        context = context.plus(*[replace(silent("that"), complements=(each,)) for each in later])
+        if word.tag == "VBD" and clause.feature == "ng" and lemma_of(clause.body) in _TELIC:
+            return holds("in_progress", context.opaque().said_of(clause, subject))
+        return context.said_of(clause, subject)
+    if word.lemma in _COMPLEMENTISERS or word.is_silent:
+        return said_by(head, replace(context, subject=head.subject))
+    if modal := modal_of(head):
+        return holds(modal, context.opaque().said_of(clause, subject))
+    if word.lemma in _POSTURES and not head.objects and clause.feature in ("adj", "ng", "pss"):
+        depictive = replace(silent(""), complements=(clause,))  # who sat reading sat, and read
+        return truth(Modified(replace(head, complements=()), depictive, head.shared), context)
+    return predicate(head, context)
+
+
+def _question(head: Head, context: Context) -> Formula:
+    """A direct question is the property of its answers. An embedded one says that it has one."""
+    word, discourse, answer, asked = head.word, context.discourse, Variable(), Gap()
+    *degree, clause = head.complements
+    inner = context.opaque(is_downward=True).binding(asked, answer)
+    if word.lemma == "how" and (degree or head.objects):
+        discourse.approximations.append("it asks for a degree or a number")
+    if degree and (gradable := head_of(degree[0].body)):  # "how old", whose gap is like an ellipsis
+        discourse.last_predicate = gradable, ()
+    kinds = [among(described(each), answer, inner.embedded()) for each in head.objects]
+    if word.lemma == "whose":
+        owned = [silent("of", asked)]
+        body = inner.quantified(
+            modified(Gap() if not head.objects else head.objects[0], owned),
+            lambda x, at: at.said_of(clause, x),
+        )
+    elif clause.gaps and not (word.lemma in ADVERBIAL_QUESTIONS and clause.feature == "to"):
+        body = both(*kinds, inner.said_of(clause, answer))
+    else:
+        adjunct = silent(ADVERBIAL_QUESTIONS.get(word.lemma, "as"), asked)
+        body = both(*kinds, inner.plus(adjunct).said_of(clause, None))
+    if word.feature != "wq" or not discourse.is_question:
+        return exists(answer, body)
+    discourse.asked.append(answer)
+    return body

@@ -1,0 +1,107 @@
+r"""What each determiner says of a restrictor and a scope (Barwise and Cooper 1981).
+
+Those that are not first-order are predicates of lambda terms, as in `most(\x.owl(x),\x.hunt(x))`.
+"""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from ccg_rnng.logic.formulas import (
+    TRUE,
+    Formula,
+    Variable,
+    abstraction,
+    both,
+    every,
+    exists,
+    holds,
+    negation,
+)
+from ccg_rnng.semantics.english.adjectives import standard_of
+from ccg_rnng.semantics.english.context import Context, Scope
+from ccg_rnng.semantics.english.determiners import Description, described
+from ccg_rnng.semantics.english.nouns import among
+from ccg_rnng.semantics.english.phrases import Complement, Gap, Head, head_of, lemma_of
+from ccg_rnng.semantics.english.words import listed
+
+AT_LEAST, SEVERAL, MORE_THAN = "at_least", "several", "more"
+PROPORTIONS = ("most", "half", "many")
+
+_UNITS = listed("units")
+
+
+def counted(description: Description, x: Variable, restrictor: Formula, scope: Formula) -> Formula:
+    number, noun, fits = description.number or 0, description.noun, both(restrictor, scope)
+    match description.force:
+        case "every":
+            return every(x, restrictor, scope)
+        case "no":
+            return negation(exists(x, fits))
+        case "number" if noun and noun.lemma in _UNITS and number > 1:  # one stretch of two hours
+            return exists(x, holds("amount", x, str(number)), fits)
+        case "number" | "at least" if number:
+            return at_least(number, x, fits)
+        case "more than":
+            return at_least(number + 1, x, fits)
+        case "at most":
+            return negation(at_least(number + 1, x, fits))
+        case "fewer than":
+            return negation(at_least(number, x, fits))
+        case "exactly" | "number":
+            return both(at_least(number, x, fits), negation(at_least(number + 1, x, fits)))
+        case "about":
+            return holds(f"about_{number}", abstraction(x, fits))
+        case "several" if noun and not noun.is_plural:  # "a lot of time"
+            return exists(x, holds("much", x), fits)
+        case "several":
+            return holds(SEVERAL, abstraction(x, fits))
+        case "few":
+            return negation(counted(replace(description, force="many"), x, restrictor, scope))
+        case "most" | "half" | "many":
+            return holds(description.force, abstraction(x, restrictor), abstraction(x, scope))
+    return exists(x, fits)
+
+
+def at_least(number: int, x: Variable, fits: Formula) -> Formula:
+    if number < 2:
+        return exists(x, fits) if number else TRUE
+    return holds(AT_LEAST, str(number), abstraction(x, fits))
+
+
+def numbers_compared(description: Description, context: Context, scope: Scope) -> Formula | None:
+    """*Kim saw more owls than* mice; than Lee; than Lee did; than Lee fed."""
+    modifiers = (*description.modifiers, *context.adjuncts)
+    than = next((each for each in modifiers if lemma_of(each) == "than"), None)
+    if not than or not (marker := head_of(than)):
+        return None
+    kind, context = description.less(than), context.opaque().less(than)
+    subject, standard = context.subject, standard_of(than)
+
+    def against(others: Description, said: Callable[[Variable], Formula]) -> Formula:
+        x, y = Variable(), Variable()
+        these = abstraction(x, both(among(kind, x, context.embedded()), scope(x, context)))
+        those = abstraction(y, both(among(others, y, context.embedded()), said(y)))
+        return holds(MORE_THAN, *((these, those) if kind.force == "more" else (those, these)))
+
+    if clause := _lacking_object(marker):
+        return against(kind, lambda y: context.embedded().said_of(clause, y))
+    if not standard:
+        return None
+    rival = described(standard)
+    is_bare_plural = rival.is_plural and not rival.force and not marker.complements
+    if is_bare_plural or not subject or subject not in context.entities:
+        return against(rival, lambda y: scope(y, context))
+    return context.quantified(
+        standard, lambda z, _: against(kind, lambda y: scope(y, context.binding(subject, z)))
+    )
+
+
+def _lacking_object(than: Head) -> Complement | None:
+    """CCGbank gives the *fed* of *than Lee fed* no object, so one is added."""
+    clause = than.complements[0] if than.complements else None
+    if not clause or clause.gaps:
+        return clause
+    verb, gap = head_of(clause.body), Gap()
+    if not verb or verb.objects or verb.complements or verb.word.lemma in ("do", "have"):
+        return None
+    return Complement(clause.feature, (gap,), replace(verb, objects=(gap,)))

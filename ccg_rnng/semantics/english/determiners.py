@@ -1,0 +1,211 @@
+"""A noun phrase, taken apart into its determiner, its head and its other modifiers.
+
+CCGbank spreads *at least three of the* over several categories, and parsers differ in how. So
+determiners are read off the words at the phrase's left edge, whatever their categories.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import lru_cache
+from typing import NamedTuple
+
+from ccg_rnng.ccg.category import Atom
+from ccg_rnng.semantics.english.numerals import leading_number
+from ccg_rnng.semantics.english.phrases import (
+    Coordination,
+    Gap,
+    Head,
+    Phrase,
+    head_of,
+    layers,
+    lemma_of,
+    modified,
+    silent,
+    without,
+)
+from ccg_rnng.semantics.english.words import Word, listed, table
+
+POSSESSIVE_TAG = "PRP$"
+
+_FORCES, _POSSESSIVES = table("determiners"), table("possessives")
+_CORRELATIVES, _SINGULAR = listed("correlatives"), listed("singular_determiners")
+_LONGEST, _LONGEST_NUMERAL = max(len(words.split()) for words in _FORCES), 12
+# A determiner after one of these decides the force: "the three", "only some".
+_UNDECIDED = ("", "the")
+
+
+@dataclass(frozen=True)
+class Description:
+    head: Phrase
+    """A word, a coordination, or a gap if the determiner stands alone."""
+    modifiers: tuple[Phrase, ...] = ()
+    force: str = ""
+    """A key of the table of determiners, or empty if there is no determiner."""
+    number: int | None = None
+    possessor: Phrase | None = None
+    is_definite: bool = False
+    is_negated: bool = False
+    """As in *not every owl*."""
+    is_exclusive: bool = False
+    """As in *only owls*."""
+    is_human: bool = False
+    """As in *nobody*."""
+    is_homogeneous: bool = False
+    """Whether its predicate is taken to hold of all that it describes, or else of none."""
+
+    @property
+    def noun(self) -> Word | None:
+        return self.head.word if isinstance(self.head, Head) else None
+
+    @property
+    def is_plural(self) -> bool:
+        return bool(self.noun and self.noun.is_plural) or (self.number or 0) > 1
+
+    @property
+    def is_name(self) -> bool:
+        """A year counts as one."""
+        if not self.noun or self.force not in _UNDECIDED or self.possessor:
+            return False
+        return self.noun.is_numeral or (self.noun.is_capitalised and not self.noun.is_plural)
+
+    def less(self, modifier: Phrase) -> "Description":
+        return replace(self, modifiers=tuple(m for m in self.modifiers if m is not modifier))
+
+
+class _Determiner(NamedTuple):
+    force: str
+    number: int | None = None
+    length: int = 1
+
+
+def is_determiner(word: Word) -> bool:
+    is_article = _FORCES.get(word.form) in ("some", "the", "every", "no", "any")
+    return is_article or word.form in _POSSESSIVES
+
+
+def extends_determiner(words: Sequence[Word], phrase: Phrase) -> bool:
+    """Whether the words before a noun phrase belong to it, as *only* and *at least* do."""
+    found = _leading([*words, *phrase.words])
+    if found and found.length == len(words):
+        return found.force in ("only", "not") or not described(phrase).force
+    return found is not None and found.length > len(words)
+
+
+@lru_cache(maxsize=256)
+def described(phrase: Phrase) -> Description:
+    core, modifiers = layers(phrase)
+    if isinstance(core, Coordination):
+        return _of_coordination(core, modifiers)
+    description = Description(core, tuple(modifiers))
+    for modifier in modifiers:
+        if possessor := _possessor(modifier):
+            description = _owned_by(possessor, description.less(modifier))
+    return _with_determiners(description)
+
+
+def _of_coordination(core: Coordination, modifiers: list[Phrase]) -> Description:
+    """*Every owl and mouse* is every owl and every mouse, but *every owl or mouse* has one
+    quantifier. A comma alone between two noun phrases is apposition."""
+    first, *others = core.conjuncts
+    if not core.conjunction and len(others) == 1:
+        return described(modified(first, [silent("", others[0]), *modifiers]))
+    modifiers = [each for each in modifiers if each.text not in _CORRELATIVES]
+    before = [each for each in modifiers if each.start < core.start]
+    after = [each for each in modifiers if each not in before]
+    if before and (outermost := _FORCES.get(before[-1].text)) in ("only", "not"):
+        return _under(_Determiner(outermost), _of_coordination(core, before[:-1] + after))
+    if core.conjunction == "or" and not any(described(each).force for each in core.conjuncts):
+        whole = described(modified(Gap(), before))
+        if whole.force:
+            return replace(whole, head=core, modifiers=(*whole.modifiers, *after))
+    conjuncts = [modified(first, before + after)]
+    for other in others:
+        stands_alone = described(other).force or described(other).is_name
+        conjuncts.append(modified(other, after if stands_alone else before + after))
+    return Description(Coordination(core.conjunction, tuple(conjuncts)))
+
+
+def _possessor(modifier: Phrase) -> Phrase | None:
+    head = head_of(modifier)
+    return head.objects[0] if head and head.objects and head.word.form in ("'s", "'") else None
+
+
+def _owned_by(possessor: Phrase, description: Description) -> Description:
+    return replace(_under(_Determiner("the"), description), possessor=possessor)
+
+
+def _with_determiners(description: Description) -> Description:
+    """Read determiners from the left for as long as there are any. *Of* may come between two."""
+    whole, taken = modified(description.head, description.modifiers), 0
+    words = whole.words
+    while taken < len(words) and not description.is_human:
+        word, previous = words[taken], words[taken - 1].form if taken else ""
+        if word.form in _POSSESSIVES and word.category.arity:
+            owner = _POSSESSIVES[word.form]
+            pronoun = Word(Atom("NP"), word.position, owner, owner, POSSESSIVE_TAG)
+            description, taken = _owned_by(Head(pronoun), description), taken + 1
+        elif (found := _leading(words[taken:])) and _determines(found, word, previous, description):
+            description, taken = _under(found, description), taken + found.length
+        else:
+            break
+        taken += taken < len(words) and words[taken].form == "of"
+    if not taken:
+        return description
+    rest = without(whole, frozenset(words[:taken])) or Gap()
+    core, modifiers = layers(rest)
+    if isinstance(core, Coordination) or any(map(_possessor, modifiers)):  # "all of Kim's owls"
+        inner = described(rest)
+        description = replace(description, possessor=inner.possessor or description.possessor)
+        core, modifiers = inner.head, list(inner.modifiers)
+    return replace(description, head=core, modifiers=tuple(modifiers))
+
+
+def _determines(found: _Determiner, word: Word, previous: str, so_far: Description) -> bool:
+    """*All the* and *the three* are determiners twice over. But not *the most*, *a 1990 law*, the
+    *more* of *more careful owls*, or a year."""
+    if found.force in ("more", "fewer") and found.number is None:
+        degrees = (degree for each in so_far.modifiers for degree in layers(each)[1])
+        return not so_far.force and all(degree.text != word.form for degree in degrees)
+    if word is so_far.noun and word.is_numeral:
+        return any(lemma_of(each) == "of" for each in so_far.modifiers)
+    if not so_far.force or found.force == "the" or previous == "of":
+        return True
+    if previous in _SINGULAR or found.number == 1:
+        return False
+    can_be_counted = not so_far.noun or so_far.noun.is_plural or so_far.noun.tag == "CD"
+    return (found.number is not None and can_be_counted) or found.force in ("several", "many")
+
+
+def _under(determiner: _Determiner, description: Description) -> Description:
+    """The description with one more determiner, after any that it has."""
+    force, number, _ = determiner
+    if force == "not":
+        return replace(description, is_negated=not description.is_negated)
+    if force == "only":
+        return replace(description, is_exclusive=True)
+    if force == "both":
+        force, number = "every", 2
+    if force.endswith("body"):
+        force, description = force.removesuffix("body"), replace(description, is_human=True)
+    description = replace(description, is_definite=description.is_definite or force == "the")
+    if description.force in _UNDECIDED:
+        return replace(description, force=force, number=number)
+    # "All three" keeps the second number, but "two of the three" the first.
+    return (
+        replace(description, number=number or description.number)
+        if description.force == "every"
+        else description
+    )
+
+
+def _leading(words: Sequence[Word]) -> _Determiner | None:
+    """The longest determiner that the words begin with."""
+    forms = [word.form for word in words[: _LONGEST * _LONGEST_NUMERAL]]
+    found, number, pattern, at = None, None, list[str](), 0
+    while at < len(forms) and len(pattern) < _LONGEST:
+        value, length = leading_number(forms[at : at + _LONGEST_NUMERAL]) or (None, 1)
+        pattern.append(forms[at] if value is None else "#")
+        number, at = value if number is None else number, at + length
+        if force := _FORCES.get(" ".join(forms[:at])) or _FORCES.get(" ".join(pattern)):
+            found = _Determiner(force, number if " ".join(pattern) in _FORCES else None, at)
+    return found

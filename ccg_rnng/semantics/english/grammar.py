@@ -1,0 +1,182 @@
+"""The stages of the grammar, run on a sentence, on a text, or on any node of a derivation."""
+
+import sys
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from typing import NamedTuple
+
+from ccg_rnng.ccg.category import Atom, Category
+from ccg_rnng.ccg.instances import instantiated
+from ccg_rnng.ccg.interpretation import interpret
+from ccg_rnng.ccg.rules import RuleSet
+from ccg_rnng.logic.formulas import (
+    AND,
+    EXISTS,
+    TRUE,
+    Formula,
+    Predication,
+    Variable,
+    as_term,
+    both,
+    closed,
+    free_variables,
+    holds,
+    parts,
+    subformulas,
+)
+from ccg_rnng.logic.notation import constant, read_meaning
+from ccg_rnng.logic.terms import LAMBDA, FormTooLarge, NoFormula, Term
+from ccg_rnng.semantics.english.anaphora import Anaphora
+from ccg_rnng.semantics.english.clauses import truth
+from ccg_rnng.semantics.english.composition import Composition, Meaning
+from ccg_rnng.semantics.english.context import Context, Discourse, Mention
+from ccg_rnng.semantics.english.determiners import described
+from ccg_rnng.semantics.english.eventless import eventless
+from ccg_rnng.semantics.english.first_order import first_order
+from ccg_rnng.semantics.english.modifiers import conditions
+from ccg_rnng.semantics.english.nouns import among
+from ccg_rnng.semantics.english.phrases import Phrase
+from ccg_rnng.semantics.english.quantifiers import quantified
+from ccg_rnng.semantics.english.words import Word
+from ccg_rnng.tree import Tree
+
+STYLES = ("english", "events")
+
+_MOST_NESTED_CALLS = 12_000
+
+
+class Reading(NamedTuple):
+    """What a text says, in first-order logic, with what its `Discourse` learnt of it."""
+
+    formula: Formula
+    presupposed: list[Formula]
+    assumed: list[Formula]
+    operators: Counter[str]
+    """How often it has each negation, quantifier or modal that is more than plain assertion."""
+    discourse: Discourse
+
+
+def reading(
+    sentences: Sequence[Tree[Category]], rules: RuleSet, names: Sequence[str] = ()
+) -> Reading:
+    """Of declarative sentences, whose pronouns may refer back to each other and to the `names`."""
+    discourse, clauses, first = Discourse(truth, quantified), [], 0
+    discourse.mentions |= dict.fromkeys(names, Mention(-1, "name"))
+    with _deep_recursion():
+        for tree in sentences:
+            if tree.label.arity or tree.label.target.name != "S":
+                raise NoFormula(f"it is parsed as {tree.label}, and not as a sentence")
+            composition = Composition(discourse.budget, first)
+            clause = composition.phrase(_composed(tree, rules, composition))
+            clauses.append(truth(clause, Context(discourse)))
+            first += len(tree.leaves)
+        said, anaphora = both(*clauses), Anaphora(discourse)
+
+        def finished(*formulas: Formula) -> list[Formula]:
+            """Less any that is about a variable of the sentence, and so says nothing alone."""
+            resolved = (anaphora.resolved(each) for each in formulas)
+            return [
+                first_order(each, discourse.budget) for each in resolved if not free_variables(each)
+            ]
+
+        [formula] = finished(said)
+        presupposed = finished(*discourse.presupposed)
+        assumed = finished(*(each for each in discourse.assumed if each != TRUE))
+        return Reading(formula, presupposed, assumed, _operators(said), discourse)
+
+
+def _operators(formula: Formula) -> Counter[str]:
+    return Counter(
+        each.predicate if isinstance(each, Predication) else each.sign
+        for each in subformulas(formula)
+        if parts(each) and (isinstance(each, Predication) or each.sign not in (AND, EXISTS))
+    )
+
+
+def term_of(tree: Tree[Category], rules: RuleSet, style: str, start: int = 0) -> Term:
+    """The meaning of any node, which begins at word `start` of its sentence.
+
+    It has a lambda for each argument that the node lacks. A noun phrase is a quantifier.
+    """
+    discourse = Discourse(truth, quantified, is_question="wq" in tree.label.target.features)
+    composition, category = (
+        Composition(discourse.budget, start, begins=not start),
+        tree.label.with_conj(False),
+    )
+    with _deep_recursion():
+        value = _composed(tree, rules, composition)
+        holes = [_hole(at, each) for at, (_, each) in enumerate(reversed(category.arguments))]
+        phrase = composition.phrase(value, *[composition.entry(hole) for hole in holes])
+        formula, names = _said(phrase, category.target, Context(discourse))
+        formula = closed(LAMBDA, discourse.asked, Anaphora(discourse).resolved(formula))
+        if style == "english" and discourse.approximations:
+            raise NoFormula(discourse.approximations[0])
+        formula = (eventless if style == "english" else first_order)(formula, discourse.budget)
+    names = [hole.symbol for hole in holes] + names
+    return _abstracted(formula, names, _stated(tree, composition.words))
+
+
+def _composed(tree: Tree[Category], rules: RuleSet, composition: Composition) -> Meaning:
+    if tree.failure:
+        raise NoFormula(f"it has no parse ({tree.failure})")
+    return interpret(instantiated(tree, rules), rules, composition)
+
+
+def _hole(number: int, category: Category) -> Word:
+    """A made-up word, whose predicate or constant is then abstracted over."""
+    is_individual = category.target.name == "NP" and not category.arity
+    name = f"#{number}"
+    return Word(
+        category,
+        sys.maxsize // 2 + number,
+        name,
+        name,
+        "NNP" if is_individual else "JJ",
+        begins_sentence=True,
+    )
+
+
+def _said(phrase: Phrase, atom: Atom, context: Context) -> tuple[Formula, list[str]]:
+    """A phrase as a formula, and any further predicate that this abstracts over."""
+    if not phrase.words:
+        raise NoFormula("it has no words but punctuation")
+    if atom.name == "S":
+        return truth(phrase, context), []
+    x, description = Variable(), described(phrase)
+    if atom.name == "NP" or (atom.name == "N" and (description.force or description.is_name)):
+        return quantified(phrase, context, lambda entity, _: holds("#scope", entity)), ["#scope"]
+    is_noun = atom.name == "N"
+    return closed(
+        LAMBDA, [x], among(description, x, context) if is_noun else conditions([phrase], x, context)
+    ), []
+
+
+def _abstracted(formula: Formula, names: Sequence[str], meanings: dict[str, Term]) -> Term:
+    if not names:
+        return as_term(formula, meanings)
+    return lambda value: _abstracted(formula, names[1:], {**meanings, names[0]: value})
+
+
+def _stated(tree: Tree[Category], words: Sequence[Word]) -> dict[str, Term]:
+    """A meaning that a lexicon gave a word takes the place of its predicate or constant."""
+    notes = {leaf.word: leaf.notes for leaf in tree.leaves}
+    return {
+        symbol: read_meaning(notes[word.written]["meaning"])
+        for word in words
+        if "meaning" in notes.get(word.written, ()) and "templates" not in notes[word.written]
+        for symbol in (word.symbol, constant(word.form))
+    }
+
+
+@contextmanager
+def _deep_recursion() -> Iterator[None]:
+    """Each noun phrase's scope is a call inside the last, so a long sentence goes deep."""
+    limit = sys.getrecursionlimit()
+    sys.setrecursionlimit(max(limit, _MOST_NESTED_CALLS))
+    try:
+        yield
+    except RecursionError:
+        raise FormTooLarge("its phrases are nested too deeply") from None
+    finally:
+        sys.setrecursionlimit(limit)

@@ -1,0 +1,177 @@
+"""What a modifier says of an individual or an event."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from ccg_rnng.logic.formulas import EQUALS, EVENT, Entity, Formula, both, holds, negation, sort_of
+from ccg_rnng.logic.notation import constant
+from ccg_rnng.semantics.english.adjectives import comparative_among, quality
+from ccg_rnng.semantics.english.context import Context, connected
+from ccg_rnng.semantics.english.phrases import (
+    Coordination,
+    Gap,
+    Head,
+    Modified,
+    Phrase,
+    head_of,
+    in_order,
+    layers,
+    lemma_of,
+    modified,
+    silent,
+)
+from ccg_rnng.semantics.english.words import Word, listed, table
+
+CONTENT = "content"
+"""What is said, thought or planned."""
+NEGATIONS, DEGREES = listed("negations"), listed("degrees") | listed("hedges")
+ADVERBIAL_QUESTIONS = table("adverbial_questions")
+
+_RELATIVE_PRONOUNS, _PREPOSITIONS = listed("relative_pronouns"), table("prepositions")
+
+
+class Prepositional(NamedTuple):
+    relation: str
+    object: Phrase
+
+
+def conditions(
+    modifiers: Sequence[Phrase], entity: Entity, context: Context, noun: Word | None = None
+) -> Formula:
+    """All that the modifiers say, in the order that they are written."""
+    context.discourse.budget.spend()
+    modifiers = with_prepositions_whole(modifiers)
+    if found := comparative_among(modifiers):
+        others = [each for each in modifiers if each not in found.phrases]
+        return both(found.said_of(entity, context, noun), conditions(others, entity, context, noun))
+    return both(*[_condition(each, entity, context, noun) for each in modifiers])
+
+
+def with_prepositions_whole(modifiers: Sequence[Phrase]) -> list[Phrase]:
+    """Side by side and in order, with *close* and *to the barn* as one if they were two."""
+    joined: list[Phrase] = []
+    for modifier in in_order(sister for each in modifiers for sister in _sisters(each)):
+        if joined and f"{joined[-1].text} {lemma_of(modifier)}" in _PREPOSITIONS:
+            modifier = Modified(joined.pop(), modifier)
+        joined.append(modifier)
+    return joined
+
+
+def _sisters(modifier: Phrase) -> list[Phrase]:
+    """Parsers often hang one modifier on another. Only words of degree belong there."""
+    core, outer = layers(modifier)
+    second = _second_preposition(modifier)
+    kept = [each for each in outer if head_of(each) is second is not None or _is_degree(each, core)]
+    apart = [sister for each in outer if each not in kept for sister in _sisters(each)]
+    return [modified(core, kept), *apart] if apart else [modifier]
+
+
+def _is_degree(modifier: Phrase, of: Phrase) -> bool:
+    head = head_of(modifier)
+    if not head or head.objects or head.complements:
+        return False
+    is_adverb = head.word.tag.startswith("RB") and modifier.start < of.start
+    return is_adverb or head.word.lemma in DEGREES or head.word.lemma in NEGATIONS
+
+
+def _second_preposition(modifier: Phrase) -> Head | None:
+    """The *to* of *next to*, and the *of* of *out of*."""
+    core, outer = layers(modifier)
+    second = head_of(outer[0]) if outer else None
+    if not isinstance(core, Head) or core.objects or not second or not second.objects:
+        return None
+    takes_it = any(argument.target.name == "PP" for _, argument in core.word.category.arguments)
+    return second if takes_it or f"{core.text} {second.word.form}" in _PREPOSITIONS else None
+
+
+def prepositional(modifier: Phrase) -> Prepositional | None:
+    head = head_of(modifier)
+    if head and (second := _second_preposition(modifier)):
+        words, noun_phrase = [head.word.form, second.word.form], second.objects[0]
+    elif head and head.objects and head.word.lemma and not head.complements:
+        words, noun_phrase = [head.word.form or head.word.lemma], head.objects[0]
+    else:
+        return None
+    relation = _PREPOSITIONS.get(" ".join(words)) or "_".join(map(constant, words))
+    return Prepositional(relation, noun_phrase)
+
+
+def undenied(modifier: Phrase) -> Phrase | None:
+    """*Always*, if the modifier is *not always*."""
+    core, degrees = layers(modifier)
+    kept = [each for each in degrees if lemma_of(each) not in NEGATIONS]
+    return modified(core, kept) if len(kept) < len(degrees) else None
+
+
+def is_denial(modifier: Phrase) -> bool:
+    """As *not in the barn* and *without a hat* are."""
+    found = prepositional(modifier)
+    return bool(undenied(modifier) or (found and found.relation.startswith("not ")))
+
+
+def _condition(modifier: Phrase, entity: Entity, context: Context, noun: Word | None) -> Formula:
+    core, degrees = layers(modifier)
+    if rest := undenied(modifier):
+        return negation(_condition(rest, entity, context.opaque(is_downward=True), noun))
+    if isinstance(core, Coordination):
+        return connected(
+            core,
+            context.opaque(),
+            lambda each, inner: conditions([modified(each, degrees)], entity, inner, noun),
+        )
+    if not isinstance(core, Head):  # a gap where a prepositional phrase would be
+        return _related("at", core, entity, context)
+    if core.complements:
+        return _with_clause(core, entity, context.embedded())
+    if found := prepositional(modifier):
+        return _related(*found, entity, context)
+    if core.objects:  # with no preposition: apposition, or the time of an event
+        relation = "at" if sort_of(entity) == EVENT else EQUALS
+        return _related(relation, core.objects[0], entity, context)
+    return quality(core.word, degrees, entity, context, noun)
+
+
+def _related(relation: str, noun_phrase: Phrase, entity: Entity, context: Context) -> Formula:
+    if relation.startswith("not "):
+        inner = context.opaque(is_downward=True)
+        return negation(_related(relation.removeprefix("not "), noun_phrase, entity, inner))
+    return context.embedded().quantified(noun_phrase, lambda x, _: holds(relation, entity, x))
+
+
+def _with_clause(head: Head, entity: Entity, context: Context) -> Formula:
+    """A relative clause is asserted of its noun. In *a plan to leave*, no one need leave."""
+    word, clause, gap = head.word, head.complements[0], Gap()
+    if word.lemma == "whose" and head.objects:
+        owned = Modified(head.objects[0], silent("of", gap))
+        return context.binding(gap, entity).quantified(owned, lambda x, at: at.said_of(clause, x))
+    if preposition := _relative_preposition(head):
+        return context.binding(gap, entity).plus(silent(preposition, gap)).said_of(clause, None)
+    is_relative = word.is_silent or word.lemma in _RELATIVE_PRONOUNS
+    if is_relative and clause.gaps and clause.feature != "to":
+        return context.said_of(clause, entity)
+    relation = CONTENT if is_relative else word.symbol
+
+    def of_object(x: Entity, inner: Context) -> Formula:
+        said = inner.said_of(
+            clause, x
+        )  # "a door with its hinges broken", "a chance for Kim to sing"
+        return (
+            both(holds("with", entity, x), said)
+            if relation == "with"
+            else holds(relation, entity, said)
+        )
+
+    if head.objects:
+        return context.quantified(head.objects[0], of_object)
+    is_about_it = len(clause.gaps) > 1 or clause.feature in ("adj", "pss")  # "a book to read"
+    return holds(relation, entity, context.said_of(clause, entity if is_about_it else None))
+
+
+def _relative_preposition(head: Head) -> str | None:
+    """The *in* of *in which*, and the *at* of *where*."""
+    if head.complements[0].gaps:
+        return None
+    if head.word.lemma in _RELATIVE_PRONOUNS and head.objects:
+        _, pied_piped = layers(head.objects[0])
+        return lemma_of(pied_piped[0]) if pied_piped else None
+    return ADVERBIAL_QUESTIONS.get(head.word.lemma)

@@ -1,0 +1,55 @@
+"""The content word at the bottom of a clause, or its absence."""
+
+from dataclasses import replace
+
+from ccg_rnng.logic.formulas import Formula
+from ccg_rnng.semantics.english.context import Context
+from ccg_rnng.semantics.english.modifiers import with_prepositions_whole
+from ccg_rnng.semantics.english.phrases import Head, Phrase, lemma_of, silent
+from ccg_rnng.semantics.english.quantifiers import all_quantified
+from ccg_rnng.semantics.english.states import adjective, copula, possession
+from ccg_rnng.semantics.english.verbs import event
+
+
+def predicate(head: Head, context: Context) -> Formula:
+    context = context.with_adjuncts(*with_prepositions_whole(context.adjuncts))
+    # Both one of its own adjuncts and a later clause may repeat it.
+    context.discourse.last_predicate = head, context.adjuncts
+    said = _by_kind(head, context)
+    context.discourse.last_predicate = head, context.adjuncts
+    return said
+
+
+def _by_kind(head: Head, context: Context) -> Formula:
+    word, subject = head.word, context.entities.get(head.subject) if head.subject else None
+    if word.lemma == "be" and word.is_verb:
+        return copula(head, context)
+    if subject and word.feature == "adj":
+        return all_quantified(head.objects, context, lambda inner: adjective(head, subject, inner))
+    if subject and word.lemma == "have" and len(head.objects) == 1 and not head.complements:
+        return all_quantified(head.objects, context, lambda inner: possession(head, subject, inner))
+    return event(head, context)
+
+
+def elided(auxiliary: Head, context: Context) -> Formula:
+    """*Lee did too* repeats the last verb phrase, less any adjunct that a new one replaces."""
+    discourse, word = context.discourse, auxiliary.word
+
+    def comes_before(phrase: Phrase) -> bool:
+        return word.is_silent or all(each.position < word.position for each in phrase.words)
+
+    last = None if context.is_repeated else discourse.last_predicate
+    if not last or not auxiliary.subject or not comes_before(last[0]):
+        if word.lemma != "be":
+            discourse.approximations.append("a verb phrase is left out, and none comes before it")
+        return predicate(
+            auxiliary if word.lemma else replace(auxiliary, word=silent("do").word), context
+        )
+    verb, adjuncts = last
+    replaced = {lemma_of(each) for each in context.adjuncts}
+    kept = [each for each in adjuncts if lemma_of(each) not in replaced and comes_before(each)]
+    said = predicate(
+        replace(verb, subject=auxiliary.subject), replace(context.plus(*kept), is_repeated=True)
+    )
+    discourse.last_predicate = last
+    return said

@@ -1,0 +1,155 @@
+"""Noun phrases as quantifiers, which take scope in the order of the derivation."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+
+from ccg_rnng.logic.formulas import (
+    TRUE,
+    Entity,
+    Formula,
+    Variable,
+    both,
+    equal,
+    every,
+    exists,
+    implies,
+    negation,
+)
+from ccg_rnng.semantics.english.adjectives import comparison_class
+from ccg_rnng.semantics.english.context import Context, Discourse, Scope, connected
+from ccg_rnng.semantics.english.counting import at_least, counted, numbers_compared
+from ccg_rnng.semantics.english.determiners import Description, described
+from ccg_rnng.semantics.english.modifiers import conditions, prepositional
+from ccg_rnng.semantics.english.nouns import among
+from ccg_rnng.semantics.english.phrases import Coordination, Gap, Phrase, silent
+from ccg_rnng.semantics.english.referents import mention, referent
+from ccg_rnng.semantics.english.words import listed
+
+_RECIPROCALS = listed("reciprocals")
+_EXISTENTIAL = ("", "some", "the", "group")
+_DOWNWARD = ("no", "few", "at most", "fewer than")
+
+Construal = Callable[[Description], Description]
+"""How its clause bears on a subject: *owls hunt* is about owls in general."""
+
+
+def _as_it_stands(description: Description) -> Description:
+    return description
+
+
+def quantified(
+    phrase: Phrase, context: Context, scope: Scope, construal: Construal = _as_it_stands
+) -> Formula:
+    if phrase in context.entities:
+        return scope(context.entities[phrase], context)
+
+    def bound(entity: Entity, inner: Context) -> Formula:
+        return scope(entity, inner.binding(phrase, entity))
+
+    context.discourse.budget.spend()
+    if phrase.text in _RECIPROCALS and context.subject_entity:
+        return _reciprocal(context.subject_entity, context, bound)
+    return _quantified(described(phrase), context, bound, construal)
+
+
+def all_quantified(
+    phrases: Sequence[Phrase], context: Context, scope: Callable[[Context], Formula]
+) -> Formula:
+    """Each takes scope over those after it."""
+    if not phrases:
+        return scope(context)
+    return quantified(phrases[0], context, lambda _, at: all_quantified(phrases[1:], at, scope))
+
+
+def _reciprocal(subject: Entity, context: Context, scope: Scope) -> Formula:
+    """*Each other* is another of those that the subject describes."""
+    found = [each for each, entity in context.entities.items() if entity == subject and each.words]
+    other, group = Variable(), described(found[-1] if found else Gap())
+    is_another = among(group, other, context.embedded()), negation(equal(other, subject))
+    return exists(other, *is_another, scope(other, context))
+
+
+def _quantified(
+    whole: Description, context: Context, scope: Scope, construal: Construal
+) -> Formula:
+    if whole.is_negated:
+        rest = replace(whole, is_negated=False)
+        return negation(_quantified(rest, context.negating(), scope, construal))
+    if whole.is_exclusive:
+        return _only(replace(whole, is_exclusive=False), context.opaque(), scope)
+    if isinstance(whole.head, Coordination) and not whole.force:
+        return connected(
+            whole.head, context, lambda each, at: quantified(each, at, scope, construal)
+        )
+    if whole.possessor:
+        owner = Gap()
+        owned = replace(whole, possessor=None, modifiers=(*whole.modifiers, silent("of", owner)))
+        return quantified(
+            whole.possessor,
+            context,
+            lambda x, inner: _quantified(owned, inner.binding(owner, x), scope, construal),
+        )
+    if found := referent(whole, context):
+        aside = conditions(found.modifiers, found.entity, context.embedded())
+        return context.projected(scope(found.entity, context), lambda clause: both(aside, clause))
+    return _determined(construal(whole), context, scope)
+
+
+def _only(description: Description, context: Context, scope: Scope) -> Formula:
+    """*Only owls hoot*: some do, and whatever hoots is one."""
+    if description.force == "number":
+        return _quantified(replace(description, force="exactly"), context, scope, _as_it_stands)
+    x, some_do = Variable(), _quantified(description, context, scope, _as_it_stands)
+    return both(some_do, every(x, scope(x, context), among(description, x, context.embedded())))
+
+
+def _determined(description: Description, context: Context, scope: Scope) -> Formula:
+    if description.force == "any":
+        description = replace(description, force="some" if context.is_downward else "every")
+    x, force = Variable(), description.force
+    if force in ("more", "fewer") and (compared := numbers_compared(description, context, scope)):
+        return compared
+    if force in ("every", "no") and (
+        excepted := _with_exception(description, context.opaque(), scope)
+    ):
+        return excepted
+    context.discourse.mentions[x] = mention(description, context)
+    restrictor = among(description, x, context.embedded(force in ("every", *_DOWNWARD)))
+    if force == "no":
+        body = scope(x, context.negating())
+    else:
+        body = scope(x, context if force in _EXISTENTIAL else context.opaque(force in _DOWNWARD))
+    _take_for_granted(description, x, restrictor, body, context.discourse)
+    return counted(description, x, restrictor, body)
+
+
+def _with_exception(description: Description, context: Context, scope: Scope) -> Formula | None:
+    """*Every owl except Bo slept*: the others did, and Bo is an owl that did not."""
+    found = ((each, prepositional(each)) for each in description.modifiers)
+    exceptions = [(each, pair.object) for each, pair in found if pair and pair.relation == "except"]
+    if not exceptions:
+        return None
+    x, (modifier, excepted), inside = Variable(), exceptions[0], context.embedded()
+    rest = description.less(modifier)
+
+    def follows_rule(entity: Entity) -> Formula:
+        return negation(scope(entity, context)) if rest.force == "no" else scope(entity, context)
+
+    def breaks_rule(entity: Entity, _: Context) -> Formula:
+        return both(among(rest, entity, inside), negation(follows_rule(entity)))
+
+    is_other = both(among(rest, x, inside), negation(among(described(excepted), x, inside)))
+    return both(every(x, is_other, follows_rule(x)), quantified(excepted, inside, breaks_rule))
+
+
+def _take_for_granted(
+    description: Description, x: Variable, restrictor: Formula, body: Formula, discourse: Discourse
+) -> None:
+    if description.is_definite or description.force == "every":
+        number = description.number if description.force == "every" else None  # "both", "all six"
+        discourse.presupposed.append(at_least(number or 1, x, restrictor))
+    if description.is_homogeneous:
+        discourse.assumed.append(counted(description, x, restrictor, TRUE))
+        discourse.assumed.append(implies(exists(x, restrictor, body), every(x, restrictor, body)))
+    if noun := description.noun:
+        discourse.assumed += [comparison_class(each, noun) for each in description.modifiers]

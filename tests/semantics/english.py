@@ -1,0 +1,86 @@
+"""A small lexicon in CCGbank's categories, so that tests of meanings need no trained parser."""
+
+from functools import cache
+
+from ccg_rnng import Lexicon, RuleSet
+
+VP, ADVERB = r"(S[dcl]\NP)", r"((S\NP)\(S\NP))"
+BARE, TO, ADJECTIVE, PASSIVE = (rf"(S[{form}]\NP)" for form in ("b", "to", "adj", "pss"))
+GOING = r"(S[ng]\NP)"
+WORDS = {
+    "N": "owl owls mouse mice bird birds animal farmer donkey barn book books mayor doctor thief "
+    "unicorn none nobody someone everyone nothing one two mother elephant hat man stone wall "
+    "singer puppy dog hours table",
+    "NP": "Kim Lee Ann Bo he she it him her itself herself they",
+    "NP[thr]": "there",
+    "NP[nb]/N": "a an the every each no some any both his her neither",
+    "NP/NP": "all not only neither either",
+    "N/N": "old red small large big few most many several two three five six alleged former "
+    "tallest more stone barn singing sleeping good",
+    "(N/N)/(N/N)": "exactly very",
+    r"((N/N)/(N/N))/(S[asup]\NP)": "at",
+    r"S[asup]\NP": "least most",
+    r"(NP[nb]/N)\NP": "'s",
+    r"(NP\NP)/NP": "of except than",
+    rf"(NP\NP)/{VP}": "who",
+    r"(NP\NP)/(S[dcl]/NP)": "that",
+    rf"((NP\NP)/{VP})/N": "whose",
+    VP: "slept sleeps sang sings danced left hunt hunts hoot hoots sing met did ran",
+    f"{VP}/NP": "saw fed feeds owns read loves is are has seeks",
+    r"(S[dcl]\NP[thr])/NP": "is",
+    f"({VP}/NP)/NP": "gave",
+    f"({VP}/PP)/NP": "gave",
+    f"{VP}/S[em]": "knows believes",
+    f"{VP}/{TO}": "wants managed failed",
+    f"({VP}/{TO})/NP": "promised persuaded",
+    f"{VP}/{BARE}": "did does do must might can will",
+    f"{VP}/{ADJECTIVE}": "is",
+    f"{VP}/{PASSIVE}": "was",
+    f"{VP}/{GOING}": "is are",
+    r"(S[dcl]\S[dcl])\NP": "said",
+    f"{TO}/{BARE}": "to",
+    BARE: "leave sleep sing hunt dance",
+    f"{BARE}/NP": "please feed see",
+    f"{BARE}/S[em]": "know",
+    f"{BARE}/{TO}": "manage",
+    GOING: "singing sleeping",
+    f"{GOING}/NP": "wearing",
+    PASSIVE: "fed",
+    ADJECTIVE: "tall taller shorter old small",
+    f"{ADJECTIVE}/({TO}/NP)": "easy",
+    rf"({ADJECTIVE}\{ADJECTIVE})/NP": "than",
+    ADVERB: "not loudly too faster",
+    r"(S\NP)/(S\NP)": "neither probably",
+    f"{ADVERB}/NP": "in by for than",
+    f"{ADVERB}/S[dcl]": "if because unless before after",
+    f"{ADVERB}/{ADVERB}": "only",
+    "(S/S)/S[dcl]": "if",
+    "S[em]/S[dcl]": "that",
+    "PP/NP": "to",
+    f"(S[q]/{BARE})/NP": "does",
+    f"S[wq]/{VP}": "who",
+    "(S[wq]/(S[q]/NP))/N": "which",
+    "conj": "and or nor but",
+    ",": ",",
+}
+# CCGbank's other type changes would give these short sentences strange derivations.
+RULES = RuleSet(RuleSet.load("ccgbank").source.split('[[rules]]\nname = "lex"')[0]).with_rule(
+    "lex", "N => NP"
+)
+
+
+@cache
+def _lexicon():
+    entries = {}
+    for category, words in WORDS.items():
+        for word in words.split():
+            entries.setdefault(word, []).append(category)
+    return Lexicon(entries, start="S[dcl]", rules=RULES)
+
+
+@cache
+def derived(sentence, start="S[dcl]"):
+    """The derivation that is nearest to pure application."""
+    derivations = _lexicon().derive(sentence, start=start)
+    assert derivations, derivations.explain()
+    return derivations[0]
