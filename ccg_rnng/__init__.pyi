@@ -13,6 +13,11 @@ from .ccg.rules import explain as explain
 from .ccg.rules import identify as identify
 from .conversion import to_ccg as to_ccg
 from .conversion import treebank_to_ccg as treebank_to_ccg
+from .entailment.inference import entails as entails
+from .entailment.inference import entails_all as entails_all
+from .entailment.problems import Problem as Problem
+from .entailment.problems import read_problems as read_problems
+from .entailment.verdict import Verdict as Verdict
 from .errors import CcgRnngError as CcgRnngError
 from .evaluation import Report as Report
 from .evaluation import compare as compare
@@ -28,6 +33,7 @@ from .formats.reading import read_treebank as read_treebank
 from .formats.writing import write_treebank as write_treebank
 from .lexicon.derivations import Derivations as Derivations
 from .lexicon.lexicon import Lexicon as Lexicon
+from .logic.terms import NoFormula as NoFormula
 from .parser import Parse as Parse
 from .parser import Parser as Parser
 from .semantics.logical_forms import formula as formula

@@ -26,6 +26,7 @@ COMMANDS = (
     "check",
     "convert",
     "derive",
+    "entails",
     "sweep",
     "crosscheck",
 )

@@ -1,0 +1,127 @@
+"""Z3, under a limit that counts its steps and so is the same on any machine."""
+
+from collections.abc import Mapping, Sequence
+from enum import Enum, auto
+from itertools import count
+from typing import Any
+
+from ccg_rnng.errors import import_extra
+from ccg_rnng.logic.formulas import (
+    ALL,
+    AND,
+    EQUALS,
+    EVENT,
+    GROUP,
+    IFF,
+    IMPLIES,
+    INDIVIDUAL,
+    OR,
+    SITUATION,
+    Connective,
+    Entity,
+    Formula,
+    Predication,
+    Quantified,
+    Variable,
+    signature,
+    sort_of,
+)
+from ccg_rnng.logic.terms import NOT
+
+_SIGNS = {AND: "and true", OR: "or false", NOT: "not", IMPLIES: "=>", IFF: "="}
+_SORTS = "".join(f"(declare-sort {sort} 0)" for sort in (INDIVIDUAL, EVENT, SITUATION, GROUP))
+_SHARE, _QUICK_SHARE = 4, 80
+
+
+class Outcome(Enum):
+    CONSISTENT = auto()
+    INCONSISTENT = auto()
+    UNKNOWN = auto()
+
+
+def require_prover() -> Any:
+    return import_extra("z3", "prover")
+
+
+class Prover:
+    """For one problem, on which it may spend `limit` steps in all.
+
+    It starts afresh, so that no answer depends on the problems before.
+    """
+
+    def __init__(self, limit: int) -> None:
+        self._z3, self._limit, self._spent = require_prover(), limit, 0
+        self._context = self._z3.Context()
+        self._symbols: dict[str, str] = {}
+        self._declarations = [_SORTS]
+        self._texts: dict[tuple[int, bool], tuple[Formula, str]] = {}
+
+    def check(self, formulas: Sequence[Formula], is_quick: bool = False) -> Outcome:
+        """No check gets all the steps, since the next may be easier."""
+        steps = self._limit // (_QUICK_SHARE if is_quick else _SHARE)
+        # Most sets that have a model have one in which each predicate holds of all or of nothing,
+        # and that kind is far quicker to look for.
+        if self._solved(formulas, steps, is_uniform=True) is Outcome.CONSISTENT:
+            return Outcome.CONSISTENT
+        return self._solved(formulas, steps, is_uniform=False)
+
+    def needed(self, axioms: Sequence[Formula], formulas: Sequence[Formula]) -> list[Formula]:
+        """Of axioms that are inconsistent with the formulas, those that cannot be spared."""
+        kept = list(axioms)
+        for axiom in axioms:
+            others = [each for each in kept if each is not axiom]
+            if self.check([*others, *formulas], is_quick=True) is Outcome.INCONSISTENT:
+                kept = others
+        return kept
+
+    def _solved(self, formulas: Sequence[Formula], steps: int, is_uniform: bool) -> Outcome:
+        steps = min(steps, self._limit - self._spent)
+        if steps < 1:  # to Z3, 0 is no limit
+            return Outcome.UNKNOWN
+        assertions = [f"(assert {self._text(each, is_uniform)})" for each in formulas]
+        solver = self._z3.SimpleSolver(ctx=self._context)
+        solver.from_string("".join(self._declarations + assertions))
+        solver.set(rlimit=steps, ctrl_c=False)
+        result = solver.check()
+        if result == self._z3.unknown:
+            self._spent += steps
+            return Outcome.UNKNOWN
+        self._spent = max(self._spent, solver.statistics().get_key_value("rlimit count"))
+        return Outcome.CONSISTENT if result == self._z3.sat else Outcome.INCONSISTENT
+
+    def _text(self, formula: Formula, is_uniform: bool) -> str:
+        """In SMT-LIB, which Z3 reads far faster than Python can call its constructors."""
+        numbers = count()
+
+        def written(part: Entity | Formula, names: Mapping[Variable, str]) -> str:
+            match part:
+                case Variable():
+                    return names[part]
+                case Predication(predicate, arguments):
+                    texts = " ".join([written(argument, names) for argument in arguments])
+                    if predicate == EQUALS:
+                        return f"(= {texts})"
+                    if is_uniform:
+                        return self._symbol(f"u {signature(part)}", "() Bool")
+                    sorts = " ".join([sort_of(argument) for argument in arguments])
+                    return f"({self._symbol(f'p {signature(part)}', f'({sorts}) Bool')} {texts})"
+                case Quantified(sign, variable, body):
+                    name = f"v{next(numbers)}"
+                    inside = written(body, {**names, variable: name})
+                    binder = "forall" if sign == ALL else "exists"
+                    return f"({binder} (({name} {variable.sort})) {inside})"
+                case Connective(sign, operands):
+                    return f"({_SIGNS[sign]} {' '.join([written(o, names) for o in operands])})"
+            return self._symbol(f"c {part}", f"() {INDIVIDUAL}")
+
+        key = id(formula), is_uniform
+        if key not in self._texts:
+            self._texts[key] = formula, written(formula, {})
+        return self._texts[key][1]
+
+    def _symbol(self, key: str, type_: str) -> str:
+        """Symbols are numbered, so that no word is ever read as SMT-LIB."""
+        if key not in self._symbols:
+            self._symbols[key] = f"f{len(self._symbols)}"
+            self._declarations.append(f"(declare-fun {self._symbols[key]} {type_})")
+        return self._symbols[key]

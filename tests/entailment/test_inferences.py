@@ -1,0 +1,142 @@
+"""What follows, what is ruled out, and what is left open."""
+
+import pytest
+
+from ccg_rnng import entails
+from ccg_rnng.entailment.deciding import decide
+from tests.semantics.derivations import RULES, derivation
+from tests.semantics.english import derived
+
+ENTAILED = """
+Every owl slept. Bo is an owl. > Bo slept.
+Not every owl slept. > Some owl did not sleep.
+Both owls slept. > Two owls slept.
+All the owls slept. > Most owls slept.
+Most owls sing loudly. > Most owls sing.
+Most owls hunt. Most owls sing. > Some owl hunts and sings.
+Few owls sing. > Few owls sing loudly.
+Six owls slept. > At least five owls slept.
+Five owls slept. > Two owls slept.
+At most two owls sang. > At most two old owls sang.
+Only owls hoot. Bo hoots. > Bo is an owl.
+Every owl except Bo slept. > Bo did not sleep.
+Kim or Lee slept. Kim did not sleep. > Lee slept.
+Kim gave Lee a book. > Kim gave a book to Lee.
+Kim fed Bo. > Bo was fed.
+Kim managed to leave. > Kim left.
+Kim does not know that Lee left. > Lee left.
+Kim believes that Lee sang loudly. > Kim believes that Lee sang.
+Kim must leave. > Kim might leave.
+Kim must feed every owl. Bo is an owl. > Kim must feed Bo.
+Kim left because Lee sang. > Lee sang.
+Kim left after Lee sang. > Lee sang before Kim left.
+Kim is taller than Lee. Lee is taller than Ann. > Ann is shorter than Kim.
+Kim is taller than Lee. Lee is tall. > Kim is tall.
+Kim is the tallest farmer. Lee is a farmer. > Kim is taller than Lee.
+Kim ran faster than Lee. > Lee ran.
+Kim read more books than Lee. Lee read five books. > Kim read six books.
+Kim owns a donkey. It is old. > Kim owns an old donkey.
+Kim saw an owl. The owl slept. > Kim saw an owl who slept.
+Kim fed her donkey. > Kim has a donkey.
+Kim slept. > Someone slept.
+An owl is singing in a barn. > A singing owl is singing.
+A man is singing. > A singer is singing.
+"""
+CONTRADICTED = """
+None of the owls slept. > An owl slept.
+Kim neither sang nor danced. > Kim danced.
+Most owls hunt. > Most owls do not hunt.
+Exactly two owls slept. > Five owls slept.
+Only Kim slept. > Lee slept.
+Kim failed to leave. > Kim left.
+Kim did not manage to leave. > Kim left.
+Kim must not leave. > Kim can leave.
+Kim is taller than Lee. > Lee is taller than Kim.
+Bo is a small owl. > Bo is a big owl.
+Kim is a former doctor. > Kim is a doctor.
+The owls did not sleep. > The owls slept.
+An owl is not singing. > An owl is singing.
+"""
+OPEN = """
+Not all the owls slept. > No owl slept.
+Most owls hunt. Bo is an owl. > Bo hunts.
+Few owls sing loudly. > Few owls sing.
+Two owls slept. > Three owls slept.
+Kim , Lee or Ann slept. > Kim slept.
+Kim sleeps only if Lee sings. Lee sings. > Kim sleeps.
+Kim sang in a barn and danced. > Kim danced in a barn.
+Kim did not sing loudly. > Kim did not sing.
+An owl did not sing. > An owl sang.
+Kim wants to leave. > Kim left.
+Kim will leave. > Kim left.
+Kim seeks a unicorn. > There is a unicorn.
+Lee left , Kim said. > Lee left.
+Kim is an alleged thief. > Kim is a thief.
+Kim is a good doctor. Kim is a singer. > Kim is a good singer.
+Bo is a small elephant. Every elephant is an animal. > Bo is a small animal.
+Kim and Lee met. > Kim met.
+"""
+ANSWERS = {
+    problem: answer
+    for answer, problems in (
+        ("entailment", ENTAILED),
+        ("contradiction", CONTRADICTED),
+        ("neutral", OPEN),
+    )
+    for problem in problems.strip().splitlines()
+}
+
+
+@pytest.mark.parametrize(("problem", "answer"), ANSWERS.items(), ids=list(ANSWERS))
+def test_answers(parser, problem, answer):
+    verdict = entails(parser, *problem.split(" > "))
+    assert (verdict.answer, verdict.status) == (answer, "ok")
+
+
+def test_a_verdict_shows_its_formulas_and_the_axioms_that_it_needed(parser):
+    verdict = entails(parser, ["Kim is taller than Lee."], "Lee is shorter than Kim.")
+    assert (verdict.premises, verdict.hypothesis) == ("more_tall(kim,lee)", "more_short(lee,kim)")
+    [axiom] = verdict.axioms
+    assert "more_short(x1,x2) <-> more_tall(x2,x1)" in axiom
+    assert verdict.tptp().endswith("fof(goal, conjecture, more_short_xx(lee,kim)).\n")
+
+
+@pytest.mark.parametrize(
+    ("premise", "hypothesis", "status"),
+    [
+        ("Kim slept. Kim did not sleep.", "Lee slept.", "inconsistent"),
+        ("Kim slept.", "Kim sang and did not sing.", "inconsistent"),
+        ("Kim slept.", "Of the.", "no-parse"),
+        ("Kim slept.", " ", "no-formula"),
+        ("Kim slept.", "Does Kim sleep?", "no-formula"),
+        ("Kim slept. " * 101, "Kim slept.", "no-formula"),
+    ],
+)
+def test_what_is_not_settled_says_why(parser, premise, hypothesis, status):
+    verdict = entails(parser, premise, hypothesis)
+    assert (verdict.answer, verdict.status) == ("neutral", status) and verdict.cause
+
+
+def test_the_limit_gives_one_outcome_whatever_came_before(parser):
+    def outcomes():
+        problem = "Most owls sing loudly.", "Most owls sing."
+        return [entails(parser, *problem, limit=4**power).status for power in range(12)]
+
+    first = outcomes()
+    assert (first[0], first[-1]) == ("limit", "ok") and outcomes() == first
+
+
+SAW = r"saw:(S[dcl]\NP)/NP"
+OF_VERB = derivation(rf"< ? Kim:NP < ? < ? {SAW} Bo:NP > < ? in:((S\NP)\(S\NP))/NP Rome:NP > > >")
+OF_NOUN = derivation(rf"< ? Kim:NP < ? {SAW} < ? Bo:NP < ? in:(NP\NP)/NP Rome:NP > > > >")
+
+
+@pytest.mark.parametrize(("loss", "answer"), [(1, "entailment"), (20, "neutral")])
+def test_a_further_parse_is_tried_if_it_is_likely_enough(loss, answer):
+    premise = [OF_NOUN.noted(log_prob=-1), OF_VERB.noted(log_prob=-1 - loss)]
+    assert decide([premise], [[OF_VERB]], RULES).answer == answer
+
+
+def test_a_further_parse_may_not_lose_a_modal():
+    premise = [derived("Kim might leave"), derived("Kim left")]
+    assert decide([premise], [[derived("Kim left")]], RULES).answer == "neutral"
