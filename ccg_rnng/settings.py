@@ -16,6 +16,7 @@ CHOICES = {
     "reader": ("bidirectional", "buffer"),
     "optimizer": ("adamw", "muon"),
     "precision": ("auto", "fp32", "bf16"),
+    "window": ("passage", "sentence"),
 }
 
 CONSISTENCY = ("constrain", "filter", "off")
@@ -30,6 +31,9 @@ VALUES_BEFORE_ADDED: dict[str, Any] = {
     "half_precision": False,
     "language_model": "",
     "adapter_rank": 0,
+    "window": "sentence",
+    "rivals": 0.0,
+    "proposal_only": False,
 }
 
 # These are stored with a model, but play no part in training it.
@@ -48,6 +52,7 @@ _WITH_ENCODER = {**_DISCRIMINATIVE, "model": "discriminative", "batch_size": 32,
 _WITH_ADAPTERS = {**_WITH_ENCODER, "encoder_learning_rate": 1e-3}
 
 _WITH_LANGUAGE_MODEL: dict[str, Any] = {
+    "window": "passage",
     "pieces": 2000,
     "spelling_clues": False,
     "reader_layers": 1,
@@ -125,6 +130,9 @@ class Settings:
     adapter_rank: int = 0
     tagging: float = 0.0
     language_model: str = ""
+    window: str = "sentence"
+    rivals: float = 0.0
+    proposal_only: bool = False
 
     epochs: int = 40
     min_steps: int = 0
@@ -168,6 +176,14 @@ class Settings:
             raise CcgRnngError("an encoder sees the whole sentence: its model is discriminative")
         if self.language_model and not self.generative:
             raise CcgRnngError("a language model predicts words: its model is generative")
+        if self.window != "sentence" and not self.language_model:
+            raise CcgRnngError("only a language model can read beyond the sentence")
+        if self.proposal_only and not self.language_model:
+            raise CcgRnngError("only a model with a language model has a proposal model")
+        if self.rivals and (not self.generative or self.action_history or self.proposal_only):
+            raise CcgRnngError(
+                "rivals need a generative model, and no action_history or proposal_only"
+            )
         if self.tagging and (self.generative or (self.reader == "buffer" and not self.encoder)):
             raise CcgRnngError("tagging needs a discriminative model that sees the whole sentence")
         for name in ("frozen_layers", "adapter_rank"):

@@ -1,11 +1,12 @@
 """`ccg-rnng beam`."""
 
 from collections.abc import Iterator
+from functools import partial
 from typing import Any
 
 import click
 
-from ccg_rnng.cli.options import model_options, pretokenized_option, prose_option
+from ccg_rnng.cli.options import model_options, pretokenized_option, prose_option, window_option
 from ccg_rnng.errors import CcgRnngError
 
 
@@ -21,6 +22,7 @@ from ccg_rnng.errors import CcgRnngError
     help="html is one page on which to step through the sentences.",
 )
 @click.option("--top", type=click.IntRange(1), default=5, help="Analyses to show after each word.")
+@window_option
 @model_options
 def command(
     model: str,
@@ -40,11 +42,15 @@ def command(
     from ccg_rnng.parser import Parser
     from ccg_rnng.parser.files import file_sentences
     from ccg_rnng.surprisal.beam_view.view import BeamView
+    from ccg_rnng.surprisal.words import new_passage
 
     parser = Parser.load(model, device, threads)
 
     def views() -> Iterator[BeamView]:
-        for each in file_sentences(file, parser.tokenizer, prose, pretokenized, not pretokenized):
+        passages = partial(new_passage, parser, options["window"])
+        for each in file_sentences(
+            file, parser.tokenizer, prose, pretokenized, not pretokenized, passages
+        ):
             if isinstance(each, Pause):
                 continue
             number, sentence = each

@@ -34,6 +34,12 @@ prose_option = click.option(
     help="FILE is running text, or its lines stand alone however they look.  [default: lines, "
     "with a check]",
 )
+window_option = click.option(
+    "--window",
+    metavar="N|sentence|passage",
+    help="What a language model sees before a word: N words, or its sentence or passage so far.  "
+    "[default: as it was trained]",
+)
 templates_option = click.option(
     "--templates",
     metavar="NAME|FILE",

@@ -6,7 +6,7 @@ from typing import Any
 
 import click
 
-from ccg_rnng.cli.options import load_for_file, model_options, pretokenized_option
+from ccg_rnng.cli.options import load_for_file, model_options, pretokenized_option, window_option
 from ccg_rnng.parallel.torchrun import is_first_process
 from ccg_rnng.stimuli.layout import ROWS
 
@@ -58,6 +58,7 @@ from ccg_rnng.stimuli.layout import ROWS
     type=click.Path(dir_okay=False, path_type=Path),
     help="A .tsv, .csv or .xlsx file to write.  [default: TSV on standard output]",
 )
+@window_option
 @model_options
 def command(
     model: str, file: str, out: Path | None, device: str | None, threads: int | None, **options: Any

@@ -43,6 +43,13 @@ _POSITIVE = click.IntRange(1)
     help="Leave the encoder as it is, and train and save only adapters of this rank, such as 16.",
 )
 @click.option("--language-model", metavar="HF_NAME", help="Take the words from this causal model.")
+@click.option(
+    "--window",
+    type=click.Choice(CHOICES["window"]),
+    help="What the language model reads before a word. A passage is a file's trees in order, or "
+    "those whose IDs are NAME.1, NAME.2...  [default: passage]",
+)
+@click.option("--cache", metavar="DIR", help="Keep the language model's reading for later runs.")
 @click.option("--init", metavar="MODEL", help="Fine-tune a copy of this model, such as english.")
 @click.option("--preset", type=click.Choice(list(PRESETS)), help="A paper's settings.")
 @click.option("--config", type=click.Path(dir_okay=False, path_type=Path), help="Settings in TOML.")

@@ -38,7 +38,7 @@ class Trees(list[Hypothesis]):
         path = [] if self.generative else self[0].path()
         return (step.previous.score - step.score for step in path)
 
-    def joined(self, wider: "Trees", lost_at: int) -> "Trees":
+    def joined(self, wider: "Trees") -> "Trees":
         """A wider beam can lose what a narrower one kept."""
         distinct = {each.actions(): each for each in wider + self}
         finished = sorted(distinct.values(), key=lambda each: -each.score)
@@ -71,7 +71,7 @@ def reranked_trees(
         others = _search(joint.take(lost), policy.first, True, guide, watches)
         copies = rescored(proposal.take(lost), others)
         for i, other, own in zip(lost.tolist(), others, copies, strict=True):
-            found[i] = found[i].joined(Trees(own, False, True, other.categories), 0)
+            found[i] = found[i].joined(Trees(own, False, True, other.categories))
     ranked = []
     for before, after in zip(found, rescored(joint, found), strict=True):
         products = {new: new.score + old.score for old, new in zip(before, after, strict=True)}

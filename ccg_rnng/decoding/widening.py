@@ -2,7 +2,7 @@
 
 A narrow beam is quick and usually enough. When it has dropped the right analysis, which is a
 *search error*, those that remain must pay dearly for some later word. That cost is the sign to
-search the sentence again with a wider beam.
+search again with a wider beam: the whole sentence for a parse, and for surprisal the last words.
 """
 
 from collections.abc import Callable, Iterable
@@ -14,6 +14,7 @@ import numpy as np
 
 from ccg_rnng.errors import CcgRnngError
 from ccg_rnng.limits import MAX_BEAM
+from ccg_rnng.search.incremental import Retreat
 from ccg_rnng.search.pruning import BeamSettings
 from ccg_rnng.search.scorer import Scorer
 from ccg_rnng.settings import Settings
@@ -21,6 +22,8 @@ from ccg_rnng.settings import Settings
 _WIDENING = 10
 # In nats. A step that costs 8 bits is borne only by analyses at the very edge of a beam.
 _MOST_TOLERATED = 8 * log(2)
+# In tokens. An analysis is seldom lost longer than this before the word that needs it.
+_RETREAT = 8
 # A search that finds nothing at all is widened again and again, up to this.
 _WIDEST_FOR_NOTHING = 2000
 # Keeping only the very best of each signature lost more best parses than it gained.
@@ -35,8 +38,8 @@ class Outcome(Protocol):
     def costs(self) -> Iterable[float]:
         """What each step's structure cost, in nats: infinite where no analysis could take it."""
 
-    def joined(self, wider: Self, lost_at: int) -> Self:
-        """With what a wider search found, since this one lost its analysis at that step."""
+    def joined(self, wider: Self) -> Self:
+        """With what a wider search found."""
 
 
 Found = TypeVar("Found", bound=Outcome)
@@ -68,23 +71,27 @@ class Policy:
     def with_first(self, **changes: Any) -> "Policy":
         return Policy(replace(self.first, **changes), self.tolerance)
 
+    @property
+    def retreat(self) -> Retreat | None:
+        """For a search that sees no later word, and so must widen as it goes."""
+        if self.tolerance == inf:
+            return None
+        return Retreat(self._wider(self.first, MAX_BEAM), self.tolerance, _RETREAT)
+
     def decode(self, scorer: AnyScorer, search: Search[AnyScorer, Found]) -> list[Found]:
         """Each of the scorer's sentences' outcomes."""
         settings, most, found = self.first, MAX_BEAM, search(scorer, self.first, False)
-        lost = {i: at for i, own in enumerate(found) if (at := self._lost_at(own)) is not None}
+        lost = [i for i, own in enumerate(found) if max(own.costs(), default=0) > self.tolerance]
         while lost:
             settings, most = self._wider(settings, most), _WIDEST_FOR_NOTHING
-            again = search(scorer.take(np.array(list(lost))), settings, True)
-            for (i, at), wider in zip(lost.items(), again, strict=True):
-                found[i] = found[i].joined(wider, at)
-            lost = {i: at for i, at in lost.items() if not found[i] and settings.word_beam < most}
+            again = search(scorer.take(np.array(lost)), settings, True)
+            for i, wider in zip(lost, again, strict=True):
+                found[i] = found[i].joined(wider)
+            lost = [i for i in lost if not found[i] and settings.word_beam < most]
         if self.default and not scorer.generative:
             usual = self.default.decode(scorer.take(np.arange(len(found))), search)
-            found = [each.joined(wider, 0) for each, wider in zip(usual, found, strict=True)]
+            found = [each.joined(wider) for each, wider in zip(usual, found, strict=True)]
         return found
-
-    def _lost_at(self, outcome: Outcome) -> int | None:
-        return next((i for i, cost in enumerate(outcome.costs()) if cost > self.tolerance), None)
 
     def _wider(self, settings: BeamSettings, most: int) -> BeamSettings:
         """An analysis that avoids the costly step may have been about that far behind."""

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import asdict, dataclass
-from itertools import islice
+from itertools import chain, islice
 from statistics import fmean
 from typing import Any
 
@@ -13,8 +13,10 @@ from tqdm import tqdm
 
 from ccg_rnng.experiments.probe_formulas import Region
 from ccg_rnng.experiments.probe_suites import METRICS, Item, Suite
+from ccg_rnng.sentence import Sentence, Window
 from ccg_rnng.surprisal.measures import Measures
-from ccg_rnng.surprisal.words import Measurer
+from ccg_rnng.surprisal.words import Measurer, new_passage
+from ccg_rnng.text.sentences import sentence_spans
 from ccg_rnng.text.tokenizer import Tokenizer
 
 Tokens = tuple[str, ...]
@@ -105,12 +107,17 @@ class _Sentence:
 @dataclass(frozen=True)
 class _Scored:
     surprisals: list[float]
-    """One for each token, and if it is read, a last one for the end of the sentence."""
+    """One for each token, and if it is read, a last one for the end of each sentence."""
     flagged: bool
 
 
 def probe(
-    parser: Measurer, suites: Sequence[Suite], beam: int | None = None, word_beam: int | None = None
+    parser: Measurer,
+    suites: Sequence[Suite],
+    beam: int | None = None,
+    word_beam: int | None = None,
+    *,
+    window: Window | None = None,
 ) -> ProbeReport:
     """Run suites from `read_suites`. A sentence that several items share is searched once."""
     prepared = [[_sentences(item, s, parser.tokenizer) for item in s.items] for s in suites]
@@ -120,15 +127,36 @@ def probe(
         items = (item for suite, items in pairs if suite.reads_ends == ends for item in items)
         needed = dict.fromkeys(sentence.tokens for item in items for sentence in item.values())
         distinct = [tokens for tokens in needed if tokens]
-        measured = parser.token_measures(distinct, beam, word_beam, ends=ends)
-        scored[ends] = _scored(distinct, measured)
+        passages = [_passage(parser, tokens, window) for tokens in distinct]
+        measured = parser.token_measures(chain(*passages), beam, word_beam, ends=ends)
+        joined = (_joined(own, measured, parser.has_grammar) for own in passages)
+        scored[ends] = _scored(distinct, joined)
 
     def scores(which: int) -> list[SuiteScore]:
         pairs = zip(suites, prepared, strict=True)
         return [_score(suite, items, scored[suite.reads_ends][which]) for suite, items in pairs]
 
-    has_language_model = any(len(alone) > 1 for _, alone in scored.values())
+    has_language_model = parser.has_grammar and any(len(alone) > 1 for _, alone in scored.values())
     return ProbeReport(scores(0), ProbeReport(scores(1)) if has_language_model else None)
+
+
+def _passage(parser: Measurer, tokens: Tokens, window: Window | None) -> list[Sentence]:
+    """To a model that reads no context, earlier words can only be given as part of the sentence."""
+    has_context = window is not None or parser.settings.window != "sentence"
+    spans = sentence_spans(tokens) if has_context else [(0, len(tokens))]
+    passage = new_passage(parser, window)
+    return [passage.read(Sentence.of(tokens[start:end])) for start, end in spans]
+
+
+def _joined(
+    passage: list[Sentence], measured: Iterator[list[Measures]], with_ends: bool
+) -> list[Measures]:
+    """The rows of all its tokens, and after them those of its sentences' ends."""
+    tokens, ends = list[Measures](), list[Measures]()
+    for sentence, rows in zip(passage, measured, strict=False):
+        tokens += rows[: len(sentence)]
+        ends += rows[len(sentence) :]
+    return tokens + ends * with_ends
 
 
 def _scored(

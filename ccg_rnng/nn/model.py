@@ -1,8 +1,9 @@
 """A network with everything that gives its numbers a meaning."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, replace
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -15,11 +16,14 @@ from ccg_rnng.constraints.automaton import Automaton
 from ccg_rnng.constraints.grammar import Grammar
 from ccg_rnng.locking import DECODING
 from ccg_rnng.nn.lm.causal import LanguageModel, language_model
+from ccg_rnng.nn.lm.context import Splitter
 from ccg_rnng.nn.lm.reading import read
+from ccg_rnng.nn.lm.stored import StoredReading
 from ccg_rnng.nn.network import Network
 from ccg_rnng.nn.planning import Examples
 from ccg_rnng.nn.pretrained import PretrainedEncoder
 from ccg_rnng.nn.tagger import UNTAGGED
+from ccg_rnng.sentence import Context, Sentence
 from ccg_rnng.settings import Settings
 from ccg_rnng.state.traces import UNKNOWN_ACTION, trace
 from ccg_rnng.text.detokenizer import written
@@ -90,17 +94,24 @@ class Model:
         """The masks within which the model's probabilities sum to one."""
         return self.grammar.automaton(self.constrained)
 
-    def numbered(self, sentences: Sequence[Sequence[str]], training: bool = False) -> NumberedText:
-        """A language model reads them here, once for all searches or epochs."""
-        if not (self.language_model and (tilt := self.network.tilt)):
+    def context_after(self, sentence: Sentence) -> Context:
+        assert self.language_model
+        return Splitter(self.language_model, self.tokenizer).context_after(sentence)
+
+    def numbered(
+        self, sentences: Sequence[Sequence[str]], store: Path | None = None
+    ) -> NumberedText:
+        """A language model reads them here, once for all searches or epochs. In a `store` the
+        reading has fewer digits, and outlives the process."""
+        if not ((causal := self.language_model) and (tilt := self.network.tilt)):
             return NumberedText.of(sentences, self.vocabulary)
-        tokens = self.pieces(sentences)
-        spellings = [tuple(own.tolist()) for own in np.split(tokens.values, tokens.starts[1:])]
-        # A whole treebank's reading is large, and training needs few of its digits.
-        storage = np.float16 if training else np.float32
-        causal, unspaced = self.language_model, self.tokenizer.unspaced
-        reading = read(causal, tilt.tables, sentences, tokens, storage, unspaced)
-        return replace(NumberedText.of(sentences, self.vocabulary, spellings), reading=reading)
+        given, split = list(map(Sentence.of, sentences)), Splitter(causal, self.tokenizer).stretches
+        if store:
+            stored = StoredReading(causal, tilt.tables, given, split, store)
+            return replace(NumberedText.of(given, self.vocabulary), reading=stored)
+        stretches = split(given)
+        text = NumberedText.of(given, self.vocabulary, _spellings(given, stretches.tokens))
+        return replace(text, reading=read(causal, tilt.tables, stretches))
 
     def pieces(self, sentences: Sequence[Sequence[str]]) -> Ragged:
         """[positions, pieces of each] As the language model splits their text."""
@@ -112,16 +123,21 @@ class Model:
         actions = oracle(tree, grammar.strategy, grammar.lexical)
         return [numbers.get(action, UNKNOWN_ACTION) for action in actions]
 
-    def examples(self, trees: Sequence[Tree[Any]], training: bool = False) -> Examples:
+    def examples(self, trees: Sequence[Tree[Any]], text: NumberedText | None = None) -> Examples:
         """The trees traced for teacher forcing, by their oracle actions."""
-        text = self.numbered([tree.words for tree in trees], training)
+        text = text or self.numbered([tree.words for tree in trees])
         examples = self.traced(text, list(map(self.action_numbers, trees)))
         return examples._replace(tags=self._gold_tags(trees)) if self.tags else examples
 
-    def traced(self, text: NumberedText, sequences: Sequence[Sequence[int]]) -> Examples:
+    def traced(
+        self,
+        text: NumberedText,
+        sequences: Sequence[Sequence[int]],
+        after: Sequence[Sequence[int]] = (),
+    ) -> Examples:
         leaves = self.network.vector_rows(text)
         with DECODING:
-            traces = trace(sequences, self.automaton, text.starts, leaves)
+            traces = trace(sequences, self.automaton, text.starts, leaves, after)
         return Examples(text, leaves, traces, np.zeros((len(leaves), 0), np.int64))
 
     def _roles(self, trees: Sequence[Tree[Any]]) -> list[list[tuple[int, int]]]:
@@ -145,3 +161,16 @@ class Model:
                 rows.append((categories.get(leaf.label, UNTAGGED), tags.get(tag, UNTAGGED)))
             rows.append((UNTAGGED, UNTAGGED))  # the sentence's end
         return np.array(rows, np.int64)
+
+
+def _spellings(sentences: Sequence[Sentence], tokens: Ragged) -> list[Hashable]:
+    """[positions] Search shares the beginnings that have equal words, so all that the language
+    model sees of a word must be part of it: its pieces, and for the first its context."""
+    rows = np.split(tokens.values, tokens.starts[1:])
+    spellings: list[Hashable] = [tuple(own.tolist()) for own in rows]
+    start = 0
+    for sentence in sentences:
+        if sentence:
+            spellings[start] = spellings[start], sentence.context, bool(sentence.text)
+        start += len(sentence) + 1
+    return spellings

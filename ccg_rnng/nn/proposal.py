@@ -13,6 +13,9 @@ from ccg_rnng.nn.scorer import NetworkScorer
 from ccg_rnng.nn.word_encoders import WordEncoding
 from ccg_rnng.vocab.text import NumberedText
 
+PROPOSAL_PARTS = ("reader", "end")
+"""The network's attributes on which no word's or action's joint probability depends."""
+
 
 def proposal_buffer(network: Network, words: Tensor, text: NumberedText) -> Tensor | None:
     """[positions, size] The actions' buffer term, from the vectors of all the sentence's words."""

@@ -22,7 +22,7 @@ from ccg_rnng.nn.stack_lstm import ForestPlan
 
 
 class Scores(NamedTuple):
-    """The first three are [decisions], sentence after sentence."""
+    """All but the last are [decisions], sentence after sentence."""
 
     actions: Tensor
     """The gold action's log-probability."""
@@ -30,8 +30,10 @@ class Scores(NamedTuple):
     """The word's log-probability, at a `SHIFT` of a generative model. Zero elsewhere."""
     argmax: Tensor
     """With `with_argmax`, the action that the model would have taken. Without, -1 for a choice."""
-    auxiliary_loss: Tensor
-    """One number for the whole batch: in training, that of the tagger or of the proposal model."""
+    proposal: Tensor
+    """In training, the gold action's log-probability by the proposal model, if there is one."""
+    tagging: Tensor
+    """In training, the tagger's loss over the whole batch."""
 
 
 class TeacherForcing(nn.Module):
@@ -48,11 +50,15 @@ class TeacherForcing(nn.Module):
         subtrees = self._compose(plan, words, labels)
         features = self._encode_stacks(plan, action_inputs, subtrees)
         actions, argmax = self._score_actions(plan, features, buffer, with_argmax)
-        auxiliary_loss = self._score_tags(plan, contexts, actions)
-        if self.network.training and self.network.has_proposal:
+        tagging, proposal = self._score_tags(plan, contexts, actions), torch.zeros_like(actions)
+        if self.network.has_proposal and (
+            self.network.training or self.network.settings.proposal_only
+        ):
             buffer = proposal_buffer(self.network, words, plan.text)
-            auxiliary_loss = -self._score_actions(plan, features, buffer, False)[0].sum()
-        return Scores(actions, self._score_words(plan, features, actions), argmax, auxiliary_loss)
+            proposal, _ = self._score_actions(plan, features, buffer, False)
+        return Scores(
+            actions, self._score_words(plan, features, actions), argmax, proposal, tagging
+        )
 
     def _compose(self, plan: BatchPlan, words: Tensor, labels: Tensor) -> Tensor:
         """[subtrees, size] The words' vectors and then the phrases', built from the lowest up."""

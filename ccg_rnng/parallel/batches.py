@@ -13,7 +13,7 @@ import torch
 
 from ccg_rnng.parallel.pool import Pool
 from ccg_rnng.parallel.process_group import ProcessGroup
-from ccg_rnng.sentence import Sentence
+from ccg_rnng.sentence import NO_CONTEXT, Sentence
 
 Result = TypeVar("Result")
 
@@ -64,7 +64,12 @@ def in_batches(
 
 
 def _arranged(sentences: list[Sentence]) -> list[Sentence]:
-    """Each once, the longest first, but with those that begin alike together."""
+    """Each once, the longest first, but with those that begin alike together.
+
+    Sentences that share a context stay in order, so that a batch reads it once.
+    """
+    if any(sentence.context != NO_CONTEXT for sentence in sentences):
+        return list(dict.fromkeys(sentences))
     families: dict[tuple[str, ...], list[Sentence]] = {}
     for words in sorted(dict.fromkeys(sentences), key=len, reverse=True):
         families.setdefault(words[:_WORDS_ALIKE], []).append(words)

@@ -1,11 +1,11 @@
 """The sentences of a file: one on each line, or running text."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 
 from ccg_rnng.errors import CcgRnngError
 from ccg_rnng.formats.files import FilePath, Pause, display_name, read_arriving_lines
-from ccg_rnng.sentence import Sentence
+from ccg_rnng.sentence import Passage, Sentence
 from ccg_rnng.stimuli.recognition import is_plainly_table
 from ccg_rnng.stimuli.tables import TITLE_LINES
 from ccg_rnng.text.available_lines import with_opening_checked
@@ -21,6 +21,7 @@ def file_sentences(
     prose: bool | None,
     pretokenized: bool,
     divides_lines: bool = False,
+    new_passage: Callable[[], Passage] | None = None,
 ) -> Iterator[tuple[int, Sentence] | Pause]:
     """Each sentence with its ID: its line's number, or in `prose` its own.
 
@@ -30,7 +31,9 @@ def file_sentences(
     _refuse_table(file, ())  # a workbook, by its name
     lines = require_text(read_arriving_lines(path), path)
     if prose:
-        yield from numbered_prose(_without_table(lines, file), tokenizer, pretokenized, file)
+        yield from numbered_prose(
+            _without_table(lines, file), tokenizer, pretokenized, file, new_passage
+        )
         return
     for each in numbered(checked(lines, file, divides_lines) if prose is None else lines):
         if isinstance(each, Pause):

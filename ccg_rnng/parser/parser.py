@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from itertools import tee
 from os import PathLike
-from typing import Any, TextIO
+from typing import Any, TextIO, cast
 
 import numpy as np
 
@@ -15,26 +15,29 @@ from ccg_rnng.decoding.reranking import rescored
 from ccg_rnng.errors import CcgRnngError
 from ccg_rnng.evaluation import Report
 from ccg_rnng.formats.files import Pause
-from ccg_rnng.limits import MAX_SENTENCE_WORDS
+from ccg_rnng.limits import MAX_SENTENCE_WORDS, too_long
 from ccg_rnng.nn.hardware import choose_device
 from ccg_rnng.nn.model import Model
 from ccg_rnng.nn.storage import load_model
 from ccg_rnng.parallel.process_group import ProcessGroup
+from ccg_rnng.parser.alone import PREFIX, LanguageModelAlone
 from ccg_rnng.parser.assessment import assess
 from ccg_rnng.parser.gold import score_trees
 from ccg_rnng.parser.inputs import each_sentence, running_lines, text_or_tokens
 from ccg_rnng.parser.language import LanguageCheck
+from ccg_rnng.parser.measuring import Measuring
 from ccg_rnng.parser.parsing import Parsing
 from ccg_rnng.parser.results import Parse, tree_of
 from ccg_rnng.parser.vectors import node_vectors, why_no_vectors
 from ccg_rnng.search.sampling import sample
-from ccg_rnng.sentence import Sentence
+from ccg_rnng.sentence import Context, Sentence, Window
 from ccg_rnng.state.verdicts import Verdict, judge
 from ccg_rnng.surprisal.beam_view.recording import view_beam
 from ccg_rnng.surprisal.beam_view.view import BeamView
 from ccg_rnng.surprisal.measures import Measures, RuleNumbers
+from ccg_rnng.surprisal.stated import AnalysisRow, analysis_rows
 from ccg_rnng.surprisal.tokens import TokenMeasurer
-from ccg_rnng.surprisal.words import TextOrTokens, WordRow, divide, measure
+from ccg_rnng.surprisal.words import TextOrTokens
 from ccg_rnng.text.available_lines import as_available
 from ccg_rnng.text.prose import numbered_prose
 from ccg_rnng.transitions import Action
@@ -43,7 +46,7 @@ from ccg_rnng.tree import Tree
 _SAMPLES_AT_ONCE = 256
 
 
-class Parser:
+class Parser(Measuring):
     """A sentence is raw text, or a list of tokens."""
 
     def __init__(self, model: Model, process_group: ProcessGroup | None = None) -> None:
@@ -61,10 +64,14 @@ class Parser:
         threads: int | None = None,
         sharded: bool = False,
     ) -> Parser:
-        """From a folder or `hf:OWNER/NAME`. With `sharded`, `torchrun`'s processes share the
-        work, and must all make the same calls."""
+        """From a folder or `hf:OWNER/NAME`; or `lm:NAME`, which has only surprisal. With
+        `sharded`, `torchrun`'s processes share the work, and must all make the same calls."""
         where = choose_device(device, threads)
         process_group = ProcessGroup.join(where) if sharded else None
+        if isinstance(source, str) and source.startswith(PREFIX):
+            return cast(
+                Parser, LanguageModelAlone(source.removeprefix(PREFIX), where, process_group)
+            )
         model = load_model(source)
         model.network.to(where)
         return Parser(model, process_group)
@@ -136,30 +143,6 @@ class Parser:
         report.settings |= {"beam": first.beam, "word_beam": first.word_beam}
         return report
 
-    def surprisal(
-        self,
-        sentence: TextOrTokens,
-        beam: int | None = None,
-        word_beam: int | None = None,
-        *,
-        effort: bool = False,
-    ) -> list[WordRow]:
-        """A row for each word as it is displayed, and one for the end of the sentence."""
-        return next(self.surprisal_all([sentence], beam, word_beam, effort=effort))
-
-    def surprisal_all(
-        self,
-        sentences: Iterable[TextOrTokens],
-        beam: int | None = None,
-        word_beam: int | None = None,
-        *,
-        effort: bool = False,
-    ) -> Iterator[list[WordRow]]:
-        """Blank text has no rows. With `effort`, each row's `lookahead` has the node counts of the
-        sentence's best parse."""
-        divided = as_available(text for _, text in each_sentence(sentences, self._divided))
-        return (rows for texts in divided for rows in measure(self, texts, beam, word_beam, effort))
-
     def beam_view(
         self,
         text: TextOrTokens,
@@ -167,10 +150,34 @@ class Parser:
         word_beam: int | None = None,
         *,
         top: int = 5,
+        window: Window | None = None,
     ) -> BeamView:
         """The `top` likeliest partial analyses after each word, and each word's categories."""
         measurer = self._measurer("showing the beam", beam, word_beam)
-        return view_beam(measurer, list(self._language.each(self._divided(text))), top)
+        return view_beam(measurer, list(self._language.each(self._passage(text, window))), top)
+
+    def analysis_probability(
+        self,
+        text: TextOrTokens,
+        beam: int | None = None,
+        word_beam: int | None = None,
+        *,
+        spans: Collection[tuple[int, int]] = (),
+        categories: Mapping[int, Any] | None = None,
+        window: Window | None = None,
+    ) -> list[AnalysisRow]:
+        """After each word of the text's last sentence, how likely it is to have these `spans` and
+        `categories`, which are as for `parse`. Any earlier sentences are its context."""
+        measurer = self._measurer("an analysis's probability", beam, word_beam)
+        *_, sentence = self._passage(text, window) or [self._sentence(text)]
+        if cause := too_long(sentence):
+            raise CcgRnngError(f"this sentence is too long: {cause}")
+        if not (stated := Parsing(self._engine).annotation(sentence, spans, categories or {})):
+            raise CcgRnngError("two of these spans cross, so no tree has them all")
+        return analysis_rows(measurer, self._language.see(sentence), stated)
+
+    def context_after(self, sentence: Sentence) -> Context:
+        return self.model.context_after(sentence)
 
     def token_measures(
         self,
@@ -242,9 +249,6 @@ class Parser:
         if not (sentence := self.tokenizer.sentence(text_or_tokens(given))):
             raise CcgRnngError("a sentence must have words, and none of them may be blank")
         return sentence
-
-    def _divided(self, text: TextOrTokens) -> list[Sentence]:
-        return divide(self.tokenizer, text_or_tokens(text))
 
     def _measurer(self, purpose: str, beam: int | None, word_beam: int | None) -> TokenMeasurer:
         self._require_generative(purpose)

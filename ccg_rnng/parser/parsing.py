@@ -84,6 +84,17 @@ class Parsing:
     def guided(
         self, words: Sentence, spans: Collection[tuple[int, int]], categories: Mapping[int, Any]
     ) -> Parse:
+        if not (given := self.annotation(words, spans, categories)):
+            return failed(self._model, words, "not-found")
+        # What the user asks for may be any distance behind what the model would choose.
+        [parse] = self.stream([words], self.policy.with_first(margin=inf), guide=given)
+        is_found = parse.status in ("ok", "too-long")
+        return parse if is_found else failed(self._model, words, "not-found")
+
+    def annotation(
+        self, words: Sentence, spans: Collection[tuple[int, int]], categories: Mapping[int, Any]
+    ) -> PartialAnnotation | None:
+        """None if two spans cross."""
         if categories and not self._model.grammar.lexical:
             raise CcgRnngError("this model does not predict lexical categories")
         for start, end in [*spans, *((position, position + 1) for position in categories)]:
@@ -92,12 +103,8 @@ class Parsing:
         labels = {position: self._label_number(label) for position, label in categories.items()}
         phrases = [(start, end) for start, end in spans if end - start > 1]
         if any(a < c < b < d for a, b in phrases for c, d in phrases):
-            return failed(self._model, words, "not-found")
-        given = PartialAnnotation(self._model.grammar.actions, phrases, labels)
-        # What the user asks for may be any distance behind what the model would choose.
-        [parse] = self.stream([words], self.policy.with_first(margin=inf), guide=given)
-        is_found = parse.status in ("ok", "too-long")
-        return parse if is_found else failed(self._model, words, "not-found")
+            return None
+        return PartialAnnotation(self._model.grammar.actions, phrases, labels)
 
     def stream(
         self,

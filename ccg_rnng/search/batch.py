@@ -40,7 +40,7 @@ def run(beams: Sequence[Beam], scorer: Scorer) -> None:
             start, middle, end = ends[2 * i : 2 * i + 3]
             beam.step(successors[start:middle], successors[middle:end])
         if scored > _FEWEST_SCORED_TO_COLLECT:
-            scored = -_collect(beams, scorer) // 2  # the more there is to walk, the less often
+            scored = -_collect(beams, scorer)  # the more there is to walk, the less often
 
 
 def _first_unfinished(beams: Sequence[Beam], hypotheses: int) -> list[Beam]:
@@ -113,7 +113,7 @@ def _collect(beams: Sequence[Beam], scorer: Scorer) -> int:
     for beam in beams:
         if beam.active:
             beam.transitions.phrases.clear()
-            for entry in *beam.active, *(shift[2] for shift in beam.word_beam.shifts):
+            for entry in beam.held():
                 while entry and entry not in held:
                     held[entry] = None
                     entry = entry.below

@@ -49,12 +49,7 @@ class Beam:
         self._takes_forced_actions = not settings.fast_track and settings.max_actions == inf
         free = (FINISH_ID,) if scorer.generative else (FINISH_ID, SHIFT_ID)
         self._unscored = free if self._takes_forced_actions else ()
-        self._settings = settings
-        # How far an action may fall behind the step's best, which a guide may yet refuse.
-        self.margin = min(max(inf if guide else settings.margin, _LEAST_MARGIN), _WIDEST_MARGIN)
-        may_refuse = guide or settings.recombination_margin < inf
-        self.reach = inf if may_refuse else settings.beam
-        """How far down a step's structural successors it can have to look."""
+        self._use(settings)
 
     def begin(self) -> None:
         self.resume(0, [self.transitions.begin()])
@@ -63,6 +58,10 @@ class Beam:
         """Go on from hypotheses that have just taken this many words."""
         self._start_word(position, hypotheses)
         self._move_on()
+
+    def held(self) -> Iterable[Hypothesis]:
+        """Those whose stacks may yet be scored."""
+        return *self.active, *(shift[2] for shift in self.word_beam.shifts)
 
     def step(self, shifts: list[Successor], structural: Iterable[Successor]) -> None:
         """Keep the best of the active hypotheses' successors. Each list has its best first."""
@@ -78,6 +77,14 @@ class Beam:
         self._activate([] if word_beam.stops_early(self._steps) else self._survivors(structural))
         if not self.active:
             self._move_on()
+
+    def _use(self, settings: BeamSettings) -> None:
+        self._settings, guide = settings, self._guide
+        # How far an action may fall behind the step's best, which a guide may yet refuse.
+        self.margin = min(max(inf if guide else settings.margin, _LEAST_MARGIN), _WIDEST_MARGIN)
+        may_refuse = guide or settings.recombination_margin < inf
+        self.reach = inf if may_refuse else settings.beam
+        """How far down a step's structural successors it can have to look."""
 
     def _survivors(self, structural: Iterable[Successor]) -> list[Hypothesis]:
         """Only now, and only as far down the list as the beam reaches, are actions taken.

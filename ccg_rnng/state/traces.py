@@ -66,17 +66,25 @@ class Traces(NamedTuple):
 
 @collector_paused()
 def trace(
-    sequences: Sequence[Sequence[int]], automaton: Automaton, starts: Ints, leaves: Ints
+    sequences: Sequence[Sequence[int]],
+    automaton: Automaton,
+    starts: Ints,
+    leaves: Ints,
+    after: Sequence[Sequence[int]] = (),
 ) -> Traces:
-    """`starts` is each sentence's first position, and `leaves` the leaf at each position."""
+    """`starts` is each sentence's first position, and `leaves` the leaf at each position.
+
+    With `after`, a sentence's actions branch: it says which of them each follows, or -1.
+    """
     transitions, actions = Transitions([automaton]), Ragged.of(sequences)
     subtrees = [Subtree(automaton.symbols.word, row=i) for i in range(leaves.max(initial=0) + 1)]
     words = [subtrees[leaf] for leaf in leaves.tolist()]
     table, legal = array("q"), np.zeros(len(sequences), np.int64)
     for sentence, (sequence, start) in enumerate(zip(sequences, starts.tolist(), strict=True)):
-        top, first = transitions.begin(start), len(table) // _COLUMNS
+        tops, first = [transitions.begin(start)], len(table) // _COLUMNS
         depths: list[int] = []
-        for action in sequence:
+        for i, action in enumerate(sequence):
+            top = tops[after[sentence][i] + 1 if after else i]
             if action == UNKNOWN_ACTION or not automaton.masks[top.legal, action]:
                 break
             if (subtree := top.subtree) and subtree.row == NO_ROW:
@@ -86,7 +94,7 @@ def trace(
             depths.append(depths[below - first] + 1 if top.below else 0)
             pushed = subtree.row if subtree else NO_ROW
             table.extend((top.legal, below, depths[-1], top.action, pushed, top.position))
-            top = transitions.take(top, action, 0.0, words[top.position])
+            tops.append(transitions.take(top, action, 0.0, words[top.position]))
         legal[sentence] = len(depths)
         table.extend([0] * _COLUMNS * (len(sequence) - len(depths)))
     columns = np.array(table).reshape(-1, _COLUMNS).T.copy()

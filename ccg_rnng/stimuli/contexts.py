@@ -1,12 +1,10 @@
-"""The words before a table's stimuli, and how much of them the model reads.
-
-Each sentence is read afresh. Rows that differ only in an earlier sentence would get equal values,
-which would pass for a finding that the context has no effect.
-"""
+"""The words before a table's stimuli, and how much of them the model reads."""
 
 import logging
 from collections import defaultdict
 from collections.abc import Sequence
+from shlex import quote
+from typing import NamedTuple
 
 from ccg_rnng.stimuli.layout import CONTEXT, Layout
 from ccg_rnng.stimuli.marks import without_markers
@@ -15,29 +13,56 @@ from ccg_rnng.text.english import SENTENCE_OPENERS, is_abbreviation
 from ccg_rnng.text.sentences import ends_with_stop, paragraphs, sentence_spans
 
 _LOG = logging.getLogger(__name__)
-_AFRESH = "the model reads each sentence afresh"
 _LEAVE_OUT = "To score the stimuli alone, give --context none"
 _ELLIPSES = ("...", "…")
 # Among targets drawn from a corpus, a few follow the same first words by chance.
 _PASSAGES_PER_TWIN = 10
 
 
-def contexts_of(layout: Layout, keep_marks: bool) -> list[str]:
-    """For each passage, the words of its context that are in its own first sentence."""
+class Lead(NamedTuple):
+    """What comes before a passage's stimuli."""
+
+    earlier: str = ""
+    """Whole sentences."""
+    beginning: str = ""
+    """Of the first stimulus's own sentence."""
+
+    def __str__(self) -> str:
+        return f"{self.earlier} {self.beginning}".strip()
+
+
+def contexts_of(layout: Layout, keep_marks: bool) -> list[Lead]:
+    """One for each passage."""
     if not layout.context:
-        return [""] * len(layout.passages)
-    texts, given = layout.texts, [_given(layout, rows) for rows in layout.passages]
+        return [Lead()] * len(layout.passages)
+    given = [_given(layout, rows) for rows in layout.passages]
     _require_beginnings(layout, given, keep_marks)
-    read = list(map(_in_same_sentence, given, texts))
-    if (twin := _differs_only_in_unread(given, read, texts)) is not None:
-        raise layout.table.error(
-            f"this row differs from another only in an earlier sentence, and {_AFRESH}: it cannot "
-            "measure that contrast. To score within the sentence, delete the earlier ones",
-            layout.passages[twin][0],
+    return list(map(_divided, given, layout.texts))
+
+
+def within_sentences(contexts: list[Lead]) -> list[Lead]:
+    if cut := sum(bool(context.earlier) for context in contexts):
+        _LOG.warning("%d context(s) are cut to the stimulus's sentence, as context_read shows", cut)
+    return [Lead("", context.beginning) for context in contexts]
+
+
+def refuse_unread_contrast(layout: Layout, contexts: list[Lead], could_read: bool) -> None:
+    """For a model that reads each sentence alone. Rows that differ only in an earlier sentence
+    would get equal values, which would pass for a finding that the context has no effect."""
+    given, read = list(map(str, contexts)), [context.beginning for context in contexts]
+    wholes = [at for at, context in enumerate(given) if context and layout.texts[at]]
+    at = _differs_only_in_unread(given, read, layout.texts)
+    if wholes and all(_is_sentence_end(given[at].split()[-1]) for at in wholes):
+        at = wholes[0]
+    if at is not None:
+        remedy = (
+            "Give --window passage" if could_read else "Use one with a language model, or lm:NAME"
         )
-    if cut := sum(a != b for a, b in zip(given, read, strict=True)):
-        _LOG.warning("%s: %d context(s) are cut short, as context_read shows", _AFRESH, cut)
-    return read
+        raise layout.table.error(
+            "this model reads each sentence alone, so it cannot measure the effect of an earlier "
+            f"one. {remedy}. To score within the sentence, give --window sentence",
+            layout.passages[at][0],
+        )
 
 
 def check_unread_contexts(layout: Layout, is_stated: bool) -> None:
@@ -46,15 +71,16 @@ def check_unread_contexts(layout: Layout, is_stated: bool) -> None:
         given = [text_of(layout.table.column(index), rows[:1]) for rows in layout.passages]
         if not any(" " in context for context in given):
             continue
-        cause = f"'{layout.table.header[index]}' changes no value"
+        name = layout.table.header[index]
+        cause, remedy = f"'{name}' changes no value", f"To read it, give --context {quote(name)}"
         twin = _differs_only_in_unread(given, [""] * len(given), layout.texts)
         if twin is not None and not is_stated:
             raise layout.table.error(
-                f"{cause}, since {_AFRESH}, yet only it sets this stimulus apart from another. "
-                f"{_LEAVE_OUT}",
+                f"{cause}, yet only it sets this stimulus apart from another. "
+                f"{remedy}. {_LEAVE_OUT}",
                 layout.passages[twin][0],
             )
-        _LOG.warning("%s: it is not read", cause)
+        _LOG.warning("%s. %s", cause, remedy)
 
 
 def _given(layout: Layout, passage: list[int]) -> str:
@@ -79,9 +105,6 @@ def _require_beginnings(layout: Layout, given: list[str], keep_marks: bool) -> N
     if 2 * len(prompts) > len(joins) and not keep_marks:
         cause = "the contexts end in '...', which the model would read as text: remove it"
         raise layout.table.error(f"{cause}. If participants saw it, give --keep-marks", prompts[0])
-    if joins and all(_is_sentence_end(last) for last, _ in joins.values()):
-        cause = f"the contexts are whole sentences, and {_AFRESH}: it cannot measure their effect"
-        raise layout.table.error(f"{cause}. {_LEAVE_OUT}", min(joins))
     unstopped = [
         row for row, (last, first) in joins.items() if last.isalpha() and first in SENTENCE_OPENERS
     ]
@@ -97,10 +120,10 @@ def _is_sentence_end(word: str) -> bool:
     return ends_with_stop(word) and not (is_abbreviation(word) or word.endswith(_ELLIPSES))
 
 
-def _in_same_sentence(context: str, text: str) -> str:
-    words = paragraphs(without_markers(context)[-1])[-1].split()
+def _divided(context: str, text: str) -> Lead:
+    words, whole = paragraphs(without_markers(context)[-1])[-1].split(), context.split()
     start, _ = sentence_spans([*words, *(text.split()[:1] or ["-"])])[-1]
-    return " ".join(words[start:])
+    return Lead(" ".join(whole[: len(whole) - len(words[start:])]), " ".join(words[start:]))
 
 
 def _differs_only_in_unread(

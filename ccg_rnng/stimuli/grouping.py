@@ -3,12 +3,22 @@
 Column names suggest one layout. It stands if no rival that the cells allow gives other values.
 """
 
+from collections import defaultdict
 from collections.abc import Hashable, Iterator
 from dataclasses import replace
 from itertools import chain, groupby, pairwise
 
 from ccg_rnng.errors import CcgRnngError
-from ccg_rnng.stimuli.layout import CONDITION, GROUP, ITEM, POSITION, REGION, Layout
+from ccg_rnng.stimuli.layout import (
+    CONDITION,
+    GROUP,
+    ITEM,
+    POSITION,
+    REGION,
+    SENTENCE,
+    STORY,
+    Layout,
+)
 from ccg_rnng.stimuli.passages import is_final, text_of, whole_number
 from ccg_rnng.text.english import SENTENCE_OPENERS
 from ccg_rnng.text.sentences import ends_with_stop, starts_lower, starts_upper
@@ -29,9 +39,10 @@ def settle_passages(stated: Layout) -> Layout:
     rivals = chain(
         _other_orders(layout) if stated.order is None and not layout.order else (),
         _other_groups(layout) if stated.group is None else (),
+        _whole_stories(layout) if stated.group is None and layout.reads_context else (),
     )
     for rival in filter(_is_valid, rivals):
-        if differing := layout.links ^ rival.links:
+        if differing := layout.influences ^ rival.influences:
             readings = (_described(each, min(differing)[1]) for each in (layout, rival))
             question = "this table can be read in two ways, and the values would differ"
             raise layout.doubt(question, *readings)
@@ -151,6 +162,18 @@ def _other_groups(layout: Layout) -> Iterator[Layout]:
     for index in _factors(layout):
         if _could_start_passages(layout, layout.table.keys([index])):
             yield replace(layout, group=(*(layout.group or ()), index))
+
+
+def _whole_stories(layout: Layout) -> Iterator[Layout]:
+    """A story's sentences may be numbered, or their words counted anew, and be one passage."""
+    group = tuple(i for i in layout.group or () if i not in layout.named(SENTENCE))
+    if not (group and (layout.named(STORY) or group != layout.group)):
+        return
+    keys, texts = layout.table.keys(group), defaultdict(set)
+    for rows, text in zip(layout.passages, layout.texts, strict=True):
+        texts[keys[rows[0]]].add(text)
+    if any(len(own - {""}) > 1 for own in texts.values()):
+        yield from (replace(layout, group=group, order=order) for order in (layout.order, ()))
 
 
 def _are_versions(one: str, other: str) -> bool:

@@ -25,6 +25,8 @@ ITEM = re.compile(
     "(?:item|story|passage|paragraph|text|doc|document|sent|sentence|stimulus|list|trial|subj"
     f"|subject|participant){_NUMBER}?"
 )
+STORY = re.compile(f"(?:story|passage|paragraph|text|doc|document){_NUMBER}?")
+SENTENCE = re.compile(f"(?:sent|sentence){_NUMBER}?")
 CONDITION = re.compile(f"(?:cond|condition)(?:{_NUMBER}|name)?")
 POSITION = re.compile(f"zone|(?:word)?position|wordpos|(?:word|token){_NUMBER}")
 REGION = re.compile(f"(?:region|segment|chunk|roi)(?:{_NUMBER}|name)?")
@@ -49,6 +51,8 @@ class Layout:
     order: tuple[int, ...] | None = None
     """One column, or none for the order of the file."""
     context: tuple[int, ...] | None = None
+    reads_context: bool = False
+    """Whether the model sees a passage's earlier sentences."""
 
     def __str__(self) -> str:
         """The options, as they would be typed."""
@@ -107,17 +111,21 @@ class Layout:
 
     @cached_property
     def links(self) -> set[tuple[int, int]]:
-        """Each row that a sentence runs on from, with the row that it runs into.
-
-        Layouts with the same links give the same values, since each sentence is read afresh.
-        """
+        """Each row that a sentence runs on from, with the row that it runs into."""
         cells = self.cells
         return {
-            (first, second)
-            for rows in self.passages
-            for first, second in pairwise(row for row in rows if cells[row])
-            if not _breaks(cells[first].split()[-1], cells[second].split()[0])
+            (a, b) for a, b in self._steps if not _breaks(cells[a].split()[-1], cells[b].split()[0])
         }
+
+    @property
+    def influences(self) -> set[tuple[int, int]]:
+        """Each row with the next, if that is read after it. Where these agree, so do the values."""
+        return self._steps if self.reads_context else self.links
+
+    @cached_property
+    def _steps(self) -> set[tuple[int, int]]:
+        cells = self.cells
+        return {pair for rows in self.passages for pair in pairwise(r for r in rows if cells[r])}
 
     def doubt(self, question: str, *readings: tuple["Layout | str", str]) -> CcgRnngError:
         """A refusal that shows the options for each way to read the table."""

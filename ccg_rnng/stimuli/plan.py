@@ -26,9 +26,11 @@ def plan_table(
     order: Sequence[str],
     context: Sequence[str],
     keep_marks: bool,
+    reads_context: bool = False,
 ) -> Layout:
     stimuli = [*map(table.index, columns)] or [stimulus_column(table)]
-    stated = Layout(table, stimuli[0], rows, *(_indices(table, n) for n in (group, order, context)))
+    groups, orders, contexts = (_indices(table, names) for names in (group, order, context))
+    stated = Layout(table, stimuli[0], rows, groups, orders, contexts, reads_context)
     texts = [*stimuli, *(stated.context or ())]
     if len(set(texts)) < len(texts):
         raise CcgRnngError("a column is named twice in --column and --context", table.file)
@@ -50,8 +52,8 @@ def plan_table(
     if not keep_marks:
         _refuse_broken_words(layout)
         refuse_blank_openings(layout, [*(stated.context or ()), *stimuli][0])
-    if any(len(sentence_spans(text.split())) > 1 for text in layout.texts):
-        _LOG.info("each sentence is read afresh: no value depends on an earlier sentence")
+    if not reads_context and any(len(sentence_spans(text.split())) > 1 for text in layout.texts):
+        _LOG.info("each sentence is read alone: no value depends on an earlier sentence")
     return layout
 
 

@@ -7,12 +7,14 @@ import math
 from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import tee
+from functools import partial
+from itertools import starmap, tee
 from typing import Any
 
 from ccg_rnng.errors import CcgRnngError
 from ccg_rnng.formats.files import FilePath, display_name, read_arriving_lines
-from ccg_rnng.stimuli.contexts import contexts_of
+from ccg_rnng.sentence import Sentence, Window
+from ccg_rnng.stimuli.contexts import Lead, contexts_of, refuse_unread_contrast, within_sentences
 from ccg_rnng.stimuli.delimited import has_header, read_delimited
 from ccg_rnng.stimuli.frames import FRAME_NAME, DataFrame, read_frame, values_of
 from ccg_rnng.stimuli.layout import ROWS, STIMULUS_NAMES, Layout
@@ -41,6 +43,8 @@ from ccg_rnng.surprisal.words import (
     measure,
     measure_columns,
     measures_of,
+    new_passage,
+    window_of,
 )
 from ccg_rnng.text.available_lines import as_available, opening_of, with_opening_checked
 from ccg_rnng.text.lines import noting_prose, numbered, require_text
@@ -65,6 +69,7 @@ def surprisal_table(
     keep_marks: bool = False,
     pretokenized: bool = False,
     prose: bool = False,
+    window: Window | None = None,
     beam: int | None = None,
     word_beam: int | None = None,
 ) -> Iterator[list[Any]]:
@@ -90,7 +95,9 @@ def surprisal_table(
     if sheet and not is_workbook:
         raise CcgRnngError("only an .xlsx workbook has sheets: leave out --sheet", file)
 
-    job = _Job(parser, file, pretokenized, beam, word_beam, effort)
+    job = _Job(
+        parser, file, pretokenized, beam, word_beam, effort, window_of(parser.settings, window)
+    )
     if isinstance(path, DataFrame):
         table = table_of(read_frame(path), names, file)
     elif is_workbook:
@@ -130,8 +137,16 @@ def surprisal_table(
             yield from job.lines(require_text(lines, path))
             return
         table = read_delimited(list(filter(None, lines)), names, file)
-    layout = plan_table(table, columns, rows, keep_marks=keep_marks, **stated)
-    results = job.table(layout, contexts_of(layout, keep_marks), per_word)
+    reads_context = job.window != "sentence"
+    layout = plan_table(
+        table, columns, rows, keep_marks=keep_marks, reads_context=reads_context, **stated
+    )
+    contexts = contexts_of(layout, keep_marks)
+    if not reads_context:
+        if window is None:
+            refuse_unread_contrast(layout, contexts, bool(parser.settings.language_model))
+        contexts = within_sentences(contexts)
+    results = job.table(layout, contexts, per_word)
     yield from map(values_of, results) if file == FRAME_NAME else results
 
 
@@ -147,37 +162,45 @@ class _Job:
     beam: int | None
     word_beam: int | None
     effort: bool
+    window: Window
+
+    @property
+    def measure_columns(self) -> list[str]:
+        return measure_columns(self.parser.rule_names, self.parser.has_grammar)
 
     @property
     def word_columns(self) -> list[str]:
-        return ["position", "word", *measure_columns(self.parser.rule_names), "part"]
+        return ["position", "word", *self.measure_columns, "part"]
 
     @property
     def closing_columns(self) -> list[str]:
-        return closing_columns(self.parser.settings, self.effort)
+        return closing_columns(self.parser, self.effort)
 
     def lines(self, lines: Iterable[str]) -> Iterator[list[Any]]:
         yield ["sentence", *self.word_columns, *self.closing_columns]
         for behind, ahead in map(tee, as_available(numbered(lines))):
-            measured = self._measured(ahead, is_running=False)
+            measured = self._measured(((line, "", text) for line, text in ahead), is_running=False)
             for (line, _), rows in zip(behind, measured, strict=True):
                 yield from ([line, *row.as_dict().values()] for row in rows)
 
     def prose(self, lines: Iterable[str]) -> Iterator[list[Any]]:
         yield ["sentence", *self.word_columns, *self.closing_columns]
-        sentences = numbered_prose(lines, self.parser.tokenizer, self.pretokenized, self.file)
+        passages = partial(new_passage, self.parser, self.window)
+        sentences = numbered_prose(
+            lines, self.parser.tokenizer, self.pretokenized, self.file, passages
+        )
         for behind, ahead in map(tee, as_available(sentences)):
             texts = ([sentence] for _, sentence in ahead)
             measured = measure(self.parser, texts, self.beam, self.word_beam, self.effort)
             for (number, _), rows in zip(behind, measured, strict=True):
                 yield from ([number, *row.as_dict().values()] for row in rows)
 
-    def table(self, layout: Layout, contexts: list[str], per_word: bool) -> Iterator[list[Any]]:
+    def table(self, layout: Layout, contexts: list[Lead], per_word: bool) -> Iterator[list[Any]]:
         """`contexts` are read, and not reported, before each passage."""
         table = layout.table
         if not per_word and layout.rows == "sentences":
             logging.getLogger(__name__).info("totals for each row; --per-word gives each word's")
-        added = self.word_columns if per_word else measure_columns(self.parser.rule_names)
+        added = self.word_columns if per_word else self.measure_columns
         added += ["context_read"] * bool(layout.context) + self.closing_columns
         yield [*table.header, *(unused_name(name, table.header) for name in added)]
         empty = dict.fromkeys(added, math.nan) | {"status": "empty", "word": "", "tokens": ""}
@@ -193,32 +216,40 @@ class _Job:
                 yield [*row.cells, *(values[name] for name in added)]
 
     def _measured(
-        self, texts: Iterable[tuple[int, str]], is_running: bool
+        self, texts: Iterable[tuple[int, str, str]], is_running: bool
     ) -> Iterator[list[WordRow]]:
-        """Measure texts, each of which comes with its line number."""
-        divided = (
-            [
-                sentence
-                for paragraph in paragraphs(text)
-                for stretch in without_markers(paragraph)
-                for part in (_token_lists(stretch, is_running) if self.pretokenized else [stretch])
-                for sentence in divide(self.parser.tokenizer, part, self.file, line)
-            ]
-            for line, text in texts
-        )
+        """Measure passages. Each comes after its line number, and the sentences that are only its
+        language model's context."""
+
+        def sentences(line: int, earlier: str, text: str) -> list[Sentence]:
+            passage = new_passage(self.parser, self.window)
+            for sentence in self._divided(earlier, line, is_running=True):
+                passage.read(sentence)
+            return list(map(passage.read, self._divided(text, line, is_running)))
+
+        divided = starmap(sentences, texts)
         return measure(self.parser, divided, self.beam, self.word_beam, self.effort)
+
+    def _divided(self, text: str, line: int, is_running: bool) -> list[Sentence]:
+        return [
+            sentence
+            for paragraph in paragraphs(text)
+            for stretch in without_markers(paragraph)
+            for part in (_token_lists(stretch, is_running) if self.pretokenized else [stretch])
+            for sentence in divide(self.parser.tokenizer, part, self.file, line)
+        ]
 
     def _words(self, text: str) -> list[str]:
         """In raw text a stop such as `。` ends a word, though no space follows it."""
         return (text if self.pretokenized else " ".join(split_sentences(text))).split()
 
-    def _by_row(self, layout: Layout, contexts: list[str]) -> Iterator[tuple[str, list[WordRow]]]:
+    def _by_row(self, layout: Layout, contexts: list[Lead]) -> Iterator[tuple[str, list[WordRow]]]:
         """Each row's context and words, once the rows above are done. Repeats are measured once."""
-        copies: dict[str, list[tuple[str, list[int]]]] = {}
+        copies: dict[tuple[str, str], list[tuple[Lead, list[int]]]] = {}
         for context, passage in zip(contexts, layout.passages, strict=True):
-            text = " ".join([context, *(layout.cells[row] for row in passage)])
-            copies.setdefault(text, []).append((context, passage))
-        texts = ((layout.table.rows[found[0][1][0]].line, text) for text, found in copies.items())
+            text = " ".join([context.beginning, *(layout.cells[row] for row in passage)])
+            copies.setdefault((context.earlier, text), []).append((context, passage))
+        texts = ((layout.table.rows[found[0][1][0]].line, *key) for key, found in copies.items())
         measured = self._measured(texts, layout.is_running)
 
         done: dict[int, tuple[str, list[WordRow]]] = {}
@@ -226,9 +257,11 @@ class _Job:
         for found, words in zip(copies.values(), measured, strict=True):
             for context, passage in found:
                 remaining = deque(words)
-                _take(self._words(context), remaining, with_ends=False)
+                _take(self._words(context.beginning), remaining, with_ends=False)
+                seen = str(context).split()[-self.window if isinstance(self.window, int) else 0 :]
+                read = " ".join(seen)
                 for row in passage:
-                    done[row] = context, _take(self._words(layout.cells[row]), remaining, with_ends)
+                    done[row] = read, _take(self._words(layout.cells[row]), remaining, with_ends)
             while next_row in done:
                 yield done.pop(next_row)
                 next_row += 1

@@ -4,6 +4,7 @@ Surprisal is the fall in the log-probability of the sentence's prefix (Hale 2001
 probability is that of the analyses in its word beam.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
 from math import log, nan
@@ -35,7 +36,8 @@ class Measures:
     open_nodes: float = nan
     actions: float = nan
     lm_surprisal: float | None = None
-    """The pretrained language model's own, if the model has one."""
+    lm_entropy: float | None = None
+    """These two are the pretrained language model's own, if the model has one."""
 
 
 class RuleNumbers:
@@ -62,13 +64,13 @@ def measure(
     rules: RuleNumbers,
     unfinished: Ints,
     reparsed: Floats,
-    lm_surprisals: Floats | None = None,
+    of_language_model: Sequence[Floats] = (),
 ) -> list[list[Measures]]:
     """A row for each token and each sentence's end, from a search that has run.
 
     For each sentence that it left `unfinished`, `reparsed` has the log-probability from a search
     that knew the length. If that found no tree either, ending costs a guess among the actions.
-    `lm_surprisals` has a pretrained language model's own value for each position.
+    `of_language_model` has a pretrained one's surprisal and entropy at each position.
     """
     starts, ends, searched_at = search.starts, search.ends, search.prefixes.searched_at
     size, word_beams = len(searched_at), search.word_beams
@@ -79,13 +81,11 @@ def measure(
 
     # [positions] The log-probability of the prefix, with each token and without it.
     after = np.array([log_total(word_beams.get(at, ())) for at in searched_at.tolist()])
+    before = np.array([search.before.get(at, 0.0) for at in searched_at.tolist()])
     lost, found = ends[unfinished], reparsed > -np.inf
     status[lost] = np.where(found, *UNFINISHED)
-    prefixes = np.where(lost > starts[unfinished], after[lost - 1], 0)
     guess = log(len(search.scorer.automata[0].actions))
-    after[lost] = np.where(found, np.minimum(reparsed, prefixes), prefixes - guess)
-    before = np.roll(after, 1)
-    before[starts] = 0
+    after[lost] = np.where(found, np.minimum(reparsed, before[lost]), before[lost] - guess)
 
     # Each analysis's weight after its token.
     log_q = np.array([analysis.score for analysis in analyses]) - after[positions]
@@ -103,7 +103,7 @@ def measure(
 
     columns = [syntactic + lexical, syntactic, lexical, entropy, open_nodes, actions]
     columns = [column[searched_at] for column in columns]
-    values = np.transpose(columns if lm_surprisals is None else [*columns, lm_surprisals]).tolist()
+    values = np.transpose([*columns, *of_language_model]).tolist()
     of_rules = np.reshape(uses, (len(uses), size)).T[searched_at].tolist()
     rows = [
         Measures(flag, dict(zip(rules.names, counts, strict=True)), *row)

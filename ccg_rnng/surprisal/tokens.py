@@ -1,8 +1,7 @@
 """Each token's measures, and the analyses behind them, from a generative model."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from functools import partial
-from math import inf, log, nan
+from math import inf, nan
 from typing import NamedTuple
 
 import numpy as np
@@ -11,8 +10,8 @@ from ccg_rnng.decoding.engine import Engine
 from ccg_rnng.decoding.trees import best_trees
 from ccg_rnng.decoding.widening import Policy, beam_settings
 from ccg_rnng.nn.scorer import NetworkScorer
+from ccg_rnng.search.beam import Guide
 from ccg_rnng.search.incremental import IncrementalSearch
-from ccg_rnng.search.pruning import BeamSettings
 from ccg_rnng.sentence import Sentence
 from ccg_rnng.state.hypotheses import Hypothesis, log_total
 from ccg_rnng.surprisal.measures import Measures, RuleNumbers, measure
@@ -24,17 +23,6 @@ class Token(NamedTuple):
     measures: Measures
     analyses: list[Hypothesis]
     is_widened: bool
-
-
-class Tokens(list[Token]):
-    """One sentence's, as an `Outcome`."""
-
-    def costs(self) -> Iterable[float]:
-        return (row.syntactic * log(2) if row.status == "ok" else inf for row, _, _ in self)
-
-    def joined(self, wider: "Tokens", lost_at: int) -> "Tokens":
-        """The earlier tokens stay as they are, so that none depends on a later word."""
-        return Tokens(self[:lost_at] + wider[lost_at:])
 
 
 class TokenMeasurer:
@@ -49,8 +37,8 @@ class TokenMeasurer:
     def stream(self, sentences: Iterable[Sequence[str]], ends: bool) -> Iterator[list[Measures]]:
         """Without `ends`, they have no rows."""
         engine, rules = self.engine, dict.fromkeys(self.rules.names, nan)
-        lm_surprisal = nan if engine.model.language_model else None
-        refused = Measures("too-long", rules, lm_surprisal=lm_surprisal)
+        missing = nan if engine.model.language_model else None
+        refused = Measures("too-long", rules, lm_surprisal=missing, lm_entropy=missing)
 
         def measured(batch: list[Sentence]) -> list[list[Measures]]:
             found = self.decode(engine.scorer(engine.model.numbered(batch)), ends)
@@ -59,23 +47,32 @@ class TokenMeasurer:
         first = self._policy.first
         return engine.stream(sentences, first, measured, lambda s: [refused] * (len(s) + ends))
 
-    def decode(self, scorer: NetworkScorer, ends: bool = True) -> list[Tokens]:
-        return self._policy.decode(scorer, partial(self._search, ends=ends))
+    def search(
+        self, scorer: NetworkScorer, ends: bool = True, guide: Guide | None = None
+    ) -> IncrementalSearch:
+        policy, reading = self._policy, scorer.text.whole_reading
+        baselines = reading.log_probs if reading else None
+        most_words = self.engine.model.grammar.longest_sentence
+        # A guide may ask for anything, and has no rivals to show by their cost that it was lost.
+        first = policy.retreat.settings if guide and policy.retreat else policy.first
+        retreat = None if guide else policy.retreat
+        return IncrementalSearch(scorer, first, most_words, retreat, baselines, ends, guide).run()
 
-    def _search(
-        self, scorer: NetworkScorer, settings: BeamSettings, is_widened: bool, ends: bool
-    ) -> list[Tokens]:
-        search = IncrementalSearch(
-            scorer, settings, self.engine.model.grammar.longest_sentence
-        ).run()
+    def decode(self, scorer: NetworkScorer, ends: bool = True) -> list[list[Token]]:
+        search, reading = self.search(scorer, ends), scorer.text.whole_reading
         unfinished = np.flatnonzero([end not in search.word_beams for end in search.ends])
         reparsed = np.full(len(unfinished), -inf)
-        if ends and len(unfinished) and (is_widened or self._policy.tolerance == inf):
-            reparsed[:] = list(
-                map(log_total, best_trees(scorer.take(unfinished), Policy(settings)))
-            )
-        lm_surprisals = scorer.text.reading.surprisals if scorer.text.reading else None
-        rows = measure(search, self.rules, unfinished, reparsed, lm_surprisals)
-        beams = (search.word_beams.get(at, []) for at in search.prefixes.searched_at.tolist())
-        found = [[Token(row, next(beams), is_widened) for row in own] for own in rows]
-        return [Tokens(own if ends else own[:-1]) for own in found]
+        if ends and len(unfinished):
+            trees = best_trees(scorer.take(unfinished), Policy(self._policy.first))
+            reparsed[:] = list(map(log_total, trees))
+        of_language_model = (reading.surprisals, reading.entropies) if reading else ()
+        rows = measure(search, self.rules, unfinished, reparsed, of_language_model)
+        places = iter(search.prefixes.searched_at.tolist())
+        found = [
+            [
+                Token(row, search.word_beams.get(at, []), at in search.widened)
+                for row, at in zip(own, places, strict=False)
+            ]
+            for own in rows
+        ]
+        return found if ends else [own[:-1] for own in found]

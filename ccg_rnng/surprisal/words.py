@@ -4,13 +4,13 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import chain, islice, tee
 from math import nan
-from typing import Any, Protocol
+from typing import Any, Protocol, cast
 
 from ccg_rnng.branching.effort import CCG_COUNTS, CONSTITUENCY_COUNTS, effort_by_word
 from ccg_rnng.ccg.rules import RuleSet
 from ccg_rnng.errors import CcgRnngError
-from ccg_rnng.sentence import Sentence
-from ccg_rnng.settings import Settings
+from ccg_rnng.sentence import NO_CONTEXT, Context, Passage, Sentence, Window
+from ccg_rnng.settings import CHOICES, Settings
 from ccg_rnng.surprisal.measures import UNFINISHED, Measures
 from ccg_rnng.text.sentences import split_sentences
 from ccg_rnng.text.tokenizer import Tokenizer
@@ -29,6 +29,9 @@ class Measurer(Protocol):
     tokenizer: Tokenizer
     rules: RuleSet | None
     rule_names: list[str]
+    has_grammar: bool = True
+
+    def context_after(self, sentence: Sentence) -> Context: ...
 
     def token_measures(
         self,
@@ -40,9 +43,23 @@ class Measurer(Protocol):
         ends: bool = True,
     ) -> Iterator[list[Measures]]: ...
 
-    def parse_all(
-        self, sentences: Iterable[Sentence], /, beam: int | None, word_beam: int | None
-    ) -> Iterator[Any]: ...
+
+def window_of(settings: Settings, window: Window | None) -> Window:
+    """None means the one that the model was trained with."""
+    if window is None:
+        return settings.window
+    if window not in CHOICES["window"]:
+        if not (str(window).isdecimal() and int(window) > 0):
+            cause = "the window must be passage, sentence, or a number of words from 1"
+            raise CcgRnngError(f"{cause}, not {window!r}")
+        window = int(window)
+    if window != "sentence" and not settings.language_model:
+        raise CcgRnngError("a window is a language model's, and this model has none")
+    return window
+
+
+def new_passage(parser: Measurer, window: Window | None) -> Passage:
+    return Passage(parser.context_after, window_of(parser.settings, window))
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -57,6 +74,7 @@ class WordRow(Measures):
     entropy_reduction: float = nan
     lookahead: dict[str, float] = field(default_factory=dict)
     """The effort counts of the whole sentence's best parse, if they were asked for."""
+    has_grammar: bool = True
 
     def as_dict(self) -> dict[str, Any]:
         """The row as the command prints it, ready for a data frame."""
@@ -64,36 +82,39 @@ class WordRow(Measures):
         return {**values, "part": self.part, **closing_measures_of([self])}
 
 
-def measure_columns(rule_names: Iterable[str]) -> list[str]:
+def measure_columns(rule_names: Iterable[str], has_grammar: bool) -> list[str]:
+    if not has_grammar:
+        return ["surprisal", "status"]
     return [*MEASURES, "tokens", *(f"rule_{name}" for name in rule_names)]
 
 
 def measures_of(rows: Sequence[WordRow]) -> dict[str, Any]:
     """The value in each of the `measure_columns` for a stretch of words."""
+    if not rows[0].has_grammar:
+        return {"surprisal": _of_language_model(rows)["lm_surprisal"], "status": "ok"}
     tokens = " ".join(token for row in rows for token in row.tokens)
     total = _total(rows, rows[0].rules)
     rules = total.pop("rules")
-    return dict(
-        zip(measure_columns(rules), [*total.values(), tokens, *rules.values()], strict=True)
-    )
+    values = [*total.values(), tokens, *rules.values()]
+    return dict(zip(measure_columns(rules, True), values, strict=True))
 
 
-def closing_columns(settings: Settings, effort: bool) -> list[str]:
+def closing_columns(parser: Measurer, effort: bool) -> list[str]:
     """These come last in every table, so that no other column's place depends on them."""
-    counts = CCG_COUNTS if settings.derivations else CONSTITUENCY_COUNTS
+    _require_parses(parser, effort)
+    counts = CCG_COUNTS if parser.settings.derivations else CONSTITUENCY_COUNTS
     return [
-        "entropy_reduction",
-        *["lm_surprisal"] * bool(settings.language_model),
+        *["entropy_reduction"] * parser.has_grammar,
+        *["lm_surprisal", "lm_entropy"] * bool(parser.settings.language_model),
         *(_LOOKAHEAD + name for name in counts if effort),
     ]
 
 
 def closing_measures_of(rows: Sequence[WordRow]) -> dict[str, float]:
     """The value in each of the `closing_columns` for a stretch of words."""
-    values = {"entropy_reduction": sum(row.entropy_reduction for row in rows)}
-    # The language model gives a sentence's end no value, which must not spoil the words' sum.
-    if (lm_surprisal := _lm_total([row for row in rows if row.word] or rows)) is not None:
-        values["lm_surprisal"] = lm_surprisal
+    values = _of_language_model(rows)
+    if rows[0].has_grammar:
+        values = {"entropy_reduction": sum(row.entropy_reduction for row in rows), **values}
     for name in rows[0].lookahead:
         values[_LOOKAHEAD + name] = sum(row.lookahead[name] for row in rows)
     return values
@@ -120,16 +141,22 @@ def measure(
 ) -> Iterator[list[WordRow]]:
     """For each text, a row for each displayed word and one for the end of each sentence.
 
-    It holds only what search has read ahead.
+    The sentences come with their contexts. It holds only what search has read ahead.
     """
     behind, *copies = tee(texts, 3 if effort else 2)
     ahead = list(map(chain.from_iterable, copies))
     measured = parser.token_measures(ahead[0], beam, word_beam)
-    parses = parser.parse_all(ahead[1], beam, word_beam) if effort else None
+    parses = None
+    _require_parses(parser, effort)
+    if effort:  # of the tree that `parse` gives
+        alone = (replace(sentence, context=NO_CONTEXT) for sentence in ahead[1])
+        parses = cast(Any, parser).parse_all(alone, beam, word_beam)
     for text in behind:
         rows = []
         for part, sentence in enumerate(text, 1):
-            found = sentence_rows(sentence, next(measured), parser.rule_names, part)
+            found = sentence_rows(
+                sentence, next(measured), parser.rule_names, part, parser.has_grammar
+            )
             if parses:
                 sizes = [len(row.tokens) for row in found]
                 counts = effort_by_word(next(parses).tree, sizes, parser.rules)
@@ -139,7 +166,11 @@ def measure(
 
 
 def sentence_rows(
-    sentence: Sentence, measures: Iterable[Measures], rule_names: Sequence[str], part: int = 1
+    sentence: Sentence,
+    measures: Iterable[Measures],
+    rule_names: Sequence[str],
+    part: int = 1,
+    has_grammar: bool = True,
 ) -> list[WordRow]:
     """From the measures of one sentence's tokens, and of its end."""
     rows, remaining, entropy = [], iter(measures), 0.0
@@ -148,15 +179,28 @@ def sentence_rows(
         total = _total(steps, rule_names)
         # Where no analysis finished, the beam is lost and not narrowed. `max` keeps a first NaN.
         fall = 0.0 if total["status"] in UNFINISHED else max(entropy - total["entropy"], 0.0)
-        total |= {"entropy_reduction": fall, "lm_surprisal": _lm_total(steps)}
+        total |= {
+            "entropy_reduction": fall,
+            "has_grammar": has_grammar,
+            **_of_language_model(steps),
+        }
         rows.append(WordRow(position=position, word=word, tokens=tokens, part=part, **total))
         entropy = total["entropy"]
     return rows
 
 
-def _lm_total(steps: Sequence[Measures]) -> float | None:
-    values = [step.lm_surprisal for step in steps if step.lm_surprisal is not None]
-    return sum(values) if values else None
+def _require_parses(parser: Measurer, effort: bool) -> None:
+    if effort and not parser.has_grammar:
+        raise CcgRnngError("effort is counted in a parse, and a language model alone has none")
+
+
+def _of_language_model(steps: Sequence[Measures]) -> dict[str, Any]:
+    """It gives a sentence's end no value, which must not spoil the words'."""
+    if steps[0].lm_surprisal is None:
+        return {}
+    words: Sequence[Any] = [s for s in steps if not isinstance(s, WordRow) or s.word] or steps
+    total = sum(word.lm_surprisal for word in words)
+    return {"lm_surprisal": total, "lm_entropy": words[-1].lm_entropy}
 
 
 def _total(steps: Sequence[Measures], rule_names: Iterable[str]) -> dict[str, Any]:

@@ -15,6 +15,7 @@ from ccg_rnng.formats import read_treebank
 from ccg_rnng.formats.corpus import corpus_split
 from ccg_rnng.limits import MAX_UNARY_CHAIN, too_long
 from ccg_rnng.settings import Settings
+from ccg_rnng.training.documents import Document, documents_of
 from ccg_rnng.transitions import Strategy
 from ccg_rnng.tree import Tree
 from ccg_rnng.vocab.views import as_predicted
@@ -26,6 +27,8 @@ Source = str | PathLike[str] | Iterable[str | PathLike[str] | Tree[Any]]
 
 _HELD_OUT_SHARE = 0.05
 _FEW_HELD_OUT = 10
+# Neighbours share a context, which is then read once for all of them.
+_HELD_OUT_TOGETHER = 20
 
 
 class LeftOut(NamedTuple):
@@ -42,6 +45,8 @@ class Data:
     train: list[Tree[Any]]
     dev: list[Tree[Any]]
     unusable: list[LeftOut]
+    documents: list[Document]
+    """If context is read, all the text. Each tree's note `place` counts through its sentences."""
 
     @staticmethod
     def read(
@@ -61,29 +66,44 @@ class Data:
             log.info("No data given: using the small bundled sample, which is model-labelled.")
             ending = "auto" if grammar == "ccg" else "ptb"
             train, dev = (resources.DATA / f"sample-{part}.{ending}" for part in ("train", "dev"))
-        trees, unusable = _read(train, settings)
+        documents: list[Document] = []
+        trees, unusable = _read(train, settings, documents)
         if dev is not None:
-            dev_trees, unusable_dev = _read(dev, settings)
-            return Data(trees, dev_trees, unusable + unusable_dev)
+            dev_trees, unusable_dev = _read(dev, settings, documents)
+            return Data(trees, dev_trees, unusable + unusable_dev, documents)
         if len(trees) < 2:
             raise CcgRnngError("one tree is too few to hold some out: give dev data too")
-        random.Random(0).shuffle(trees)
         held = max(round(_HELD_OUT_SHARE * len(trees)), min(len(trees) // 4, _FEW_HELD_OUT), 1)
+        size = _HELD_OUT_TOGETHER if documents else 1
+        runs = [trees[start : start + size] for start in range(0, len(trees), size)]
+        random.Random(0).shuffle(runs)
+        trees = [tree for run in runs for tree in run]
         log.info("No dev data given: holding out %d of the %d trees.", held, len(trees))
-        return Data(trees[held:], trees[:held], unusable)
+        parts = [trees[held:], trees[:held]]
+        if size > 1:
+            parts = [sorted(part, key=lambda tree: tree.notes["place"]) for part in parts]
+        return Data(parts[0], parts[1], unusable, documents)
 
     def fingerprint(self) -> str:
-        parts = ("\n".join(map(str, trees)) for trees in (self.train, self.dev))
-        return sha256("\n\n".join(parts).encode()).hexdigest()
+        parts = ["\n".join(map(str, trees)) for trees in (self.train, self.dev)]
+        return sha256("\n\n".join([*parts, *map(str, self.documents)]).encode()).hexdigest()
 
 
 def listed(source: Source) -> list[str | PathLike[str] | Tree[Any]]:
     return [source] if isinstance(source, str | PathLike) else list(source)
 
 
-def _read(source: Source, settings: Settings) -> tuple[list[Tree[Any]], list[LeftOut]]:
-    usable, unusable = [], []
-    for tree in _trees(source, settings.grammar):
+def _read(
+    source: Source, settings: Settings, documents: list[Document]
+) -> tuple[list[Tree[Any]], list[LeftOut]]:
+    """If the model reads beyond a sentence, their text is added to `documents`."""
+    usable, unusable, trees = [], [], _trees(source, settings.grammar)
+    if settings.window != "sentence" and not settings.proposal_only:  # `parse` reads no context
+        first = sum(map(len, documents))
+        placed = [tree.noted(place=place) for place, tree in enumerate(trees, first)]
+        documents += documents_of(placed)
+        trees = iter(placed)
+    for tree in trees:
         if reason := _objection(tree, settings):
             unusable.append(LeftOut(tree, reason))
         else:

@@ -22,7 +22,7 @@ _FIXED = (
     *("structured_categories", "top_item", "action_history"),
     *("reader", "reader_size", "reader_layers", "encoder", "adapter_rank", "language_model"),
 )
-_INHERITED = (*_FIXED, *SEARCH_SETTINGS, "max_n", "tagging", "frozen_layers")
+_INHERITED = (*_FIXED, *SEARCH_SETTINGS, "max_n", "tagging", "frozen_layers", "window")
 # Smaller steps than from scratch, and more of them, since the new trees are often few.
 _DEFAULTS: dict[str, Any] = {"learning_rate": 0.001, "batch_size": 16}
 
@@ -40,7 +40,9 @@ def fine_tuning_settings(start: Settings, given: dict[str, Any]) -> Settings:
 
 def grown(start: Model, settings: Settings, trees: Sequence[Tree[Any]]) -> Model:
     """New labels and tags are numbered after the old. The vocabulary and tokenizer are kept."""
-    grammar = start.grammar.extended(trees)
+    if settings.proposal_only:
+        trees = ()  # a new label or step would change every action's probability
+    grammar = start.grammar.extended(trees) if trees else start.grammar
     first_part = 1 + max((part for own in start.label_parts for part in own), default=-1)
     new_labels = len(grammar.labels) - len(start.grammar.labels)
     parts = [*start.label_parts, *([first_part + i] for i in range(new_labels))]

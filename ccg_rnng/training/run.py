@@ -5,6 +5,7 @@ from contextlib import nullcontext
 from dataclasses import asdict, replace
 from os import PathLike
 from pathlib import Path
+from shutil import rmtree
 from typing import Any
 
 import numpy as np
@@ -19,9 +20,11 @@ from ccg_rnng.nn.model import Model
 from ccg_rnng.nn.planning import Examples
 from ccg_rnng.nn.storage import load_description, load_model, save_description, save_weights
 from ccg_rnng.parallel.process_group import ProcessGroup
+from ccg_rnng.sentence import Sentence
 from ccg_rnng.settings import Settings, with_preset
 from ccg_rnng.training.checkpoint import CHECKPOINT, read_origin, restore, save_checkpoint
 from ccg_rnng.training.data import Data, LeftOut, Source, listed
+from ccg_rnng.training.documents import examples_of, sentences_of
 from ccg_rnng.training.fine_tuning import fine_tuning_settings, grown
 from ccg_rnng.training.folder import (
     default_folder,
@@ -33,10 +36,12 @@ from ccg_rnng.training.folder import (
 from ccg_rnng.training.trainer import Trainer
 from ccg_rnng.transitions import oracle
 from ccg_rnng.tree import Tree
+from ccg_rnng.vocab.text import NumberedText
 
 log = logging.getLogger(__name__)
 
 _MAY_CHANGE_ON_RESUME = ("epochs", "min_steps", "patience", "precision")
+_CACHE = ".reading"
 
 
 def train(
@@ -47,6 +52,7 @@ def train(
     out: str | PathLike[str] | None = None,
     resume: bool = False,
     init: str | PathLike[str] | None = None,
+    cache: str | PathLike[str] | None = None,
     device: str | None = None,
     threads: int | None = None,
     preset: str | None = None,
@@ -56,7 +62,8 @@ def train(
     """Train on a path, a list of paths or trees, or the bundled sample; return the model's folder.
 
     `options` are the fields of `Settings`. With `resume`, whatever is not given is as before.
-    With `init`, training fine-tunes a copy of that model.
+    With `init`, training fine-tunes a copy of that model. A language model's reading of the trees
+    is kept until the run ends, or in the folder `cache` for good.
     """
     rule_set = rules if isinstance(rules, RuleSet | None) else RuleSet.load(rules)
     if rule_set:
@@ -83,6 +90,8 @@ def train(
                 raise CcgRnngError("this run began with other rules", folder)
         elif init is None:
             settings = Settings.of(preset, **options)
+            if settings.proposal_only:
+                raise CcgRnngError("proposal_only trains a part of a trained model: give --init")
             data, origin = _first_reading(settings, sources)
             model = _new_model(settings, data, rule_set)
         else:
@@ -93,13 +102,17 @@ def train(
             data, origin = _first_reading(settings, sources)
             model = _grown_model(start, settings, data)
         origin["settings"] = {name: getattr(model.settings, name) for name in _MAY_CHANGE_ON_RESUME}
+        if model.settings.proposal_only:
+            data = _within_grammar(model, data)
         model.network.to(where)
-        examples, dev_examples = (model.examples(t, training=True) for t in (data.train, data.dev))
+        examples, dev_examples = _examples(
+            model, data, Path(cache or folder / _CACHE), process_group
+        )
         underivable = _underivable(model, data.dev, dev_examples)
     assert examples.traces.complete.all()
     if init is None:
         model.network.start_from(examples.traces.actions.values, examples.text)
-    trainer = Trainer(model.network, where, process_group)
+    trainer = Trainer(model, where, process_group)
 
     def save() -> None:
         # In this order, a run killed between any two writes repeats an epoch at worst.
@@ -124,6 +137,8 @@ def train(
                 break
             log.info(_EPOCH, trainer.run_epoch(examples, dev_examples))
     process_group.gather(None)  # the folder is complete for all
+    del examples, dev_examples  # some systems delete no file that is open
+    rmtree(folder / _CACHE, ignore_errors=True)
     log.info("The best model, from epoch %d, is in %s.", trainer.progress.best_epoch, folder)
     return folder
 
@@ -132,6 +147,31 @@ _EPOCH = (
     "epoch %(epoch)d: train loss %(train_loss).3f, dev loss %(dev_loss).3f, "
     "%(sentences_per_second).0f sentences/s"
 )
+
+
+def _within_grammar(model: Model, data: Data) -> Data:
+    text = NumberedText.of([tree.words for tree in data.train], model.vocabulary)
+    pairs = [*zip(data.train, model.examples(data.train, text).traces.complete, strict=True)]
+    reason = "it needs a label or a step that the initial model lacks"
+    if not (kept := [tree for tree, fits in pairs if fits]):
+        raise CcgRnngError(f"no usable tree: {LeftOut(data.train[0], reason)}")
+    left_out = [LeftOut(tree, reason) for tree, fits in pairs if not fits]
+    return replace(data, train=kept, unusable=data.unusable + left_out)
+
+
+def _examples(model: Model, data: Data, store: Path, group: ProcessGroup) -> list[Examples]:
+    """For training, and for dev."""
+    in_context = sentences_of(model, data.documents)
+
+    def sentence_of(tree: Tree[Any]) -> Sentence:
+        return in_context[tree.notes["place"]] if in_context else Sentence.of(tree.words)
+
+    if not model.language_model:
+        return [model.examples(trees) for trees in (data.train, data.dev)]
+    return [
+        examples_of(model, trees, list(map(sentence_of, trees)), store, group)
+        for trees in (data.train, data.dev)
+    ]
 
 
 def _first_reading(settings: Settings, sources: dict[str, Any]) -> tuple[Data, dict[str, Any]]:

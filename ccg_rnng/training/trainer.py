@@ -12,15 +12,18 @@ from torch import Tensor, nn
 from torch.optim.swa_utils import get_ema_multi_avg_fn
 from tqdm import tqdm
 
-from ccg_rnng.arrays import ranges
+from ccg_rnng.arrays import Ints, ranges
 from ccg_rnng.errors import CcgRnngError
 from ccg_rnng.nn.hardware import uses_bfloat16
-from ccg_rnng.nn.network import Network
+from ccg_rnng.nn.kernels.rows import to_device
+from ccg_rnng.nn.model import Model
 from ccg_rnng.nn.planning import Examples
+from ccg_rnng.nn.proposal import PROPOSAL_PARTS
 from ccg_rnng.nn.teacher_forcing import TeacherForcing
 from ccg_rnng.parallel.process_group import ProcessGroup
 from ccg_rnng.training.batches import bucketed, in_order, shuffled
 from ccg_rnng.training.optimizer import Optimizer
+from ccg_rnng.training.rivals import contest_of
 
 _WARM_UP_STEPS = 40
 _MAX_GRADIENT_NORM = 5.0
@@ -44,7 +47,8 @@ class Progress:
 
 
 class Trainer:
-    def __init__(self, network: Network, device: torch.device, group: ProcessGroup) -> None:
+    def __init__(self, model: Model, device: torch.device, group: ProcessGroup) -> None:
+        self._model, network = model, model.network
         self.settings = settings = network.settings
         average = deepcopy(network).requires_grad_(False) if settings.averaging else network
         self.network, self.average = network.to(device), average.to(device)
@@ -55,6 +59,10 @@ class Trainer:
         if network.pretrained:
             dtype = torch.bfloat16 if self._bfloat16 else torch.float32
             network.pretrained.prepare_for_training(settings.frozen_layers, dtype)
+
+        if settings.proposal_only:
+            for name, weight in network.named_parameters():
+                weight.requires_grad_(name.split(".")[0] in PROPOSAL_PARTS)
 
         self.optimizer = Optimizer(network)
         self._teacher_forcing: nn.Module = TeacherForcing(network)
@@ -105,7 +113,8 @@ class Trainer:
         loss = right = 0.0
         for batch in in_order(sentences, _DEV_BATCH)[self._group.rank :: self._group.size]:
             scores = teacher_forcing(examples, batch, with_argmax=True)
-            loss -= float(scores.actions.sum() + scores.words.sum())
+            joint = scores.actions.sum() + scores.words.sum()
+            loss -= float(scores.proposal.sum() if self.settings.proposal_only else joint)
             gold = traces.actions.values[ranges(traces.actions.starts[batch], traces.legal[batch])]
             right += (scores.argmax.cpu().numpy() == gold).sum()
         loss, right = np.sum(self._group.gather((loss, right)), axis=0).tolist()
@@ -132,15 +141,36 @@ class Trainer:
             for batch in batches:
                 # A process left with no sentence must still take part, so it weighs one at zero.
                 own = batch[group.rank :: group.size]
-                with torch.autocast(self._device.type, torch.bfloat16, enabled=self._bfloat16):
-                    scores = self._teacher_forcing(examples, own if len(own) else batch[:1])
-                loss = -(scores.actions.sum() + scores.words.sum()) * bool(len(own))
-                auxiliary_loss = scores.auxiliary_loss * bool(len(own))
+                losses = self._losses(examples, own if len(own) else batch[:1])
+                loss, auxiliary_loss = (each * bool(len(own)) for each in losses)
                 ((loss + auxiliary_loss) * group.size / usual_words).backward()
                 self._update()
                 total += loss.item()
                 bar.update(len(batch))
         return sum(group.gather(total)) / int(lengths.sum())
+
+    def _losses(self, examples: Examples, sentences: Ints) -> tuple[Tensor, Tensor]:
+        """The gold trees' negative log-probability, and all else that is minimised with it."""
+        contest = None
+        if self.settings.rivals:
+            self.network.eval()
+            contest = contest_of(self._model, examples, sentences)
+            examples, sentences = contest.examples, np.arange(len(sentences))
+            self.network.train()
+        with torch.autocast(self._device.type, torch.bfloat16, enabled=self._bfloat16):
+            scores = self._teacher_forcing(examples, sentences)
+        if self.settings.proposal_only:
+            return -scores.proposal.sum(), scores.tagging
+        if not contest:
+            return -(
+                scores.actions.sum() + scores.words.sum()
+            ), scores.tagging - scores.proposal.sum()
+        log_probs, is_gold = (
+            scores.actions + scores.words,
+            to_device(contest.is_gold, scores.actions),
+        )
+        against_rivals = self.settings.rivals * contest.loss(log_probs)
+        return -log_probs[is_gold].sum(), against_rivals - scores.proposal[is_gold].sum()
 
     def _update(self) -> None:
         progress, weights = self.progress, [w for w in self.network.parameters() if w.requires_grad]

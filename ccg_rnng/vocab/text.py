@@ -3,7 +3,7 @@
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 from itertools import zip_longest
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 
@@ -26,9 +26,17 @@ class LanguageModelReading(NamedTuple):
     """[positions] Of the token, before a stack tilts it."""
     surprisals: Floats
     """[positions] The language model's own, in bits. Those of a displayed word add up."""
+    entropies: Floats
+    """[positions] In bits, of the first piece of the word that follows."""
 
     def take(self, positions: Ints) -> "LanguageModelReading":
         return LanguageModelReading._make(column[positions] for column in self)
+
+
+class Reading(Protocol):
+    """A `LanguageModelReading`, or one that is kept on disk."""
+
+    def take(self, positions: Ints) -> LanguageModelReading: ...
 
 
 @dataclass(frozen=True)
@@ -51,7 +59,7 @@ class NumberedText:
     """[positions] Which of `types` is there: the word's identity, whatever its vector."""
     lengths: Ints
     """[sentences] In words."""
-    reading: LanguageModelReading | None = None
+    reading: Reading | None = None
 
     @staticmethod
     def of(
@@ -59,7 +67,7 @@ class NumberedText:
         vocabulary: Vocabulary,
         spellings: Sequence[Hashable] = (),
     ) -> "NumberedText":
-        """`spellings`, one for each position, tell apart words that are written differently."""
+        """`spellings`, one for each position, tell apart words that are read differently."""
         words = (word for words in sentences for word in (*words, ""))
         number: dict[tuple[Any, Hashable], int] = {("", ()): 0}
         ids = [
@@ -74,6 +82,12 @@ class NumberedText:
     def starts(self) -> Ints:
         """[sentences] The position of each one's first word."""
         return starts_of(self.lengths + 1)
+
+    @property
+    def whole_reading(self) -> LanguageModelReading | None:
+        """A batch's is in memory. Only a treebank's is not."""
+        assert isinstance(self.reading, LanguageModelReading | None)
+        return self.reading
 
     def take(self, sentences: Ints) -> tuple["NumberedText", Ints]:
         """These sentences alone, and the positions that they had here."""

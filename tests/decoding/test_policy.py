@@ -48,8 +48,8 @@ class Scripted(list):
     def costs(self):
         return self or [inf]
 
-    def joined(self, wider, lost_at):
-        return Scripted(self[:lost_at] + wider[lost_at:])
+    def joined(self, wider):
+        return wider
 
 
 def scripted(policy, outcomes):
@@ -67,7 +67,7 @@ def scripted(policy, outcomes):
 def test_only_lost_sentences_are_searched_again_once_and_more_widely():
     costs = {1: [0, 4, 0], 2: [1, 4.1, 9], 3: [inf, 0, 0]}
     found, calls = scripted(policy_of(OWN), lambda n, s: costs[n] if s.beam == 4 else [7, 8, 9])
-    assert found == [[0, 4, 0], [1, 8, 9], [7, 8, 9]]
+    assert found == [[0, 4, 0], [7, 8, 9], [7, 8, 9]]
     assert calls == [(BeamSettings(4, 3, 2.0), [1, 2, 3]), (BeamSettings(40, 30, 6.0), [2, 3])]
 
 

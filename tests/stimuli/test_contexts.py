@@ -1,4 +1,4 @@
-"""An earlier sentence changes no value, which must never pass for an effect of zero."""
+"""If an earlier sentence changes no value, that must never pass for an effect of zero."""
 
 import pytest
 
@@ -9,10 +9,13 @@ from tests.surprisal.bigram import Bigram
 @pytest.mark.parametrize(
     ("rows", "message"),
     [
-        ("It was dark.,Owls hunt.\nIt was noon.,Hawks hunt.", "csv:2: .* whole sentences"),
-        ("Who hunts?,the owl", "csv:2: .* whole sentences"),
-        ("It was dark. Owls,hunt\nIt was noon. Owls,hunt", "csv:3: .* only in an earlier sentence"),
-        ("It was dark. Owls,hunt\nOwls,hunt", "csv:3: .* only in an earlier sentence"),
+        (
+            "It was dark.,Owls hunt.\nIt was noon.,Hawks hunt.",
+            "csv:2: .* reads each sentence alone.* lm:NAME",
+        ),
+        ("Who hunts?,the owl", "csv:2: .* reads each sentence alone"),
+        ("It was dark. Owls,hunt\nIt was noon. Owls,hunt", "csv:3: .* reads each sentence alone"),
+        ("It was dark. Owls,hunt\nOwls,hunt", "csv:3: .* reads each sentence alone"),
         ("It was dark,The owls hunt", "csv:2: 'dark The' would be read as one sentence"),
         ("Owls eat...,mice", "csv:2: .* --keep-marks"),
     ],
@@ -22,6 +25,12 @@ def test_a_context_that_could_mislead_is_refused(run, rows, message):
     with pytest.raises(CcgRnngError, match=message):
         run(table, context="lead", rows="targets")
     assert "context_read" not in run(table, context="none", rows="targets")[0]
+
+
+def test_whoever_asks_for_the_sentence_alone_is_only_warned(run, caplog):
+    table = "lead,text\nIt was dark.,Owls hunt.\nIt was noon.,Owls hunt.\n"
+    first, second = run(table, context="lead", rows="targets", window="sentence")
+    assert first["surprisal"] == second["surprisal"] and "2 context(s) are cut" in caplog.text
 
 
 def test_a_contrast_in_a_column_that_is_not_read_is_refused(run, caplog):

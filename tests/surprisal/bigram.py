@@ -26,6 +26,8 @@ class Bigram:
     tokenizer = Tokenizer()
     rule_names = (">", "<")
     fallbacks = ("!",)
+    has_grammar = True
+    context_after = None
 
     def __init__(self, costs=costs):
         self.costs, self.seen = costs, []

@@ -2,23 +2,23 @@
 
 import math
 import pickle
-from types import SimpleNamespace
 
 import pytest
 
+from ccg_rnng.settings import Settings
 from tests.surprisal.bigram import Bigram, word_rows
 
 
 class WithLanguageModel(Bigram):
     """Its language model finds a bit in each character of a token."""
 
-    settings = SimpleNamespace(language_model="any", derivations=True)
+    settings = Settings(language_model="any")
 
     def _measures(self, tokens):
         self.last = tokens
         rows = super()._measures(tokens)
         for row, bits in zip(rows, [*map(len, tokens), math.nan], strict=True):
-            row.lm_surprisal = float(bits)
+            row.lm_surprisal = row.lm_entropy = float(bits)
         return rows
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from copy import deepcopy
 from functools import cache
+from inspect import signature
 from itertools import chain
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -11,7 +12,7 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from ccg_rnng.arrays import Ints, Ragged, ranges, starts_of
+from ccg_rnng.arrays import Ints, Ragged, starts_of
 from ccg_rnng.errors import CcgRnngError
 from ccg_rnng.locking import DECODING
 from ccg_rnng.nn.frozen.transformer import frozen_copy
@@ -27,16 +28,27 @@ _WIDEST_WINDOW = 1024
 _WINDOW_NAMES = ("max_position_embeddings", "max_seq_len", "max_target_positions")
 _ODD_TEXT = "Owls 3.5 ᚠ"
 
+Text = tuple[str, list[int]]
+"""With the offset at which each of its tokens ends."""
+
 
 class Predictions(NamedTuple):
-    """For some *contexts*. A sentence of n pieces has n + 1: its start, and each piece's end."""
+    """For some *gaps*. A text of n pieces has n + 1: before its first piece, and after each."""
 
-    contexts: Ints
-    """[n] Their numbers, counted through all the sentences."""
+    gaps: Ints
+    """[n] Their numbers, counted through all the texts."""
     states: Tensor
     """[n, width]"""
     logits: Tensor
     """[n, pieces] For the next piece."""
+
+
+class _Pass(NamedTuple):
+    """The pieces of one window, and the gap that follows each of some of them."""
+
+    pieces: tuple[int, ...]
+    columns: list[int]
+    gaps: list[int]
 
 
 class LanguageModel:
@@ -50,7 +62,9 @@ class LanguageModel:
         config = config.get_text_config()
         limits = (getattr(config, name, None) or 0 for name in _WINDOW_NAMES)
         self.window: int = min([_WIDEST_WINDOW, *(limit for limit in limits if limit > 0)])
+        self.window -= self.window % 2
         self.width = self._width_if_causal()
+        self._can_skip_logits = "logits_to_keep" in signature(network.forward).parameters
         if start is None:
             usable = len(self.embeddings)
             start = declared_start(tokenizer) if pin else document_start(tokenizer, config, usable)
@@ -87,46 +101,75 @@ class LanguageModel:
             texts: list[str] = self._tokenizer.backend_tokenizer.decode_batch(sequences)
         return texts
 
-    def encode(self, texts: Sequence[tuple[str, list[int]]]) -> Ragged:
-        """[positions, pieces of each] From each text with its tokens' ends.
+    def encode(self, texts: Sequence[Text], continuing: Sequence[bool] = ()) -> Ragged:
+        """[positions, pieces of each] Those that are `continuing` get no mark of a text's start.
 
         A piece belongs to the token in which it begins, so `didn` is `did`'s and `'t` is `n't`'s.
         Where one piece holds two tokens, as `."` does, the second has none. Nor has a text's end.
         """
+        # Something that joins no piece of the text stands for what came before it.
+        anchors = [
+            ("a" if text.startswith(" ") else "\n") * goes_on
+            for (text, _), goes_on in zip(texts, continuing or [False] * len(texts), strict=True)
+        ]
         with DECODING:  # a tokenizer keeps each call's options in itself
             encoded = self._tokenizer(
-                [text for text, _ in texts],
+                [anchor + text for anchor, (text, _) in zip(anchors, texts, strict=True)],
                 add_special_tokens=False,
                 split_special_tokens=True,
                 return_offsets_mapping=True,
                 verbose=False,  # a text that is too long for the model is read in windows
             )
-        sizes = []
-        for (_, ends), offsets in zip(texts, encoded["offset_mapping"], strict=True):
-            owners = np.searchsorted(ends[:-1], [start for start, _ in offsets], side="right")
+        sizes, kept = [], []
+        for i, (anchor, (_, ends)) in enumerate(zip(anchors, texts, strict=True)):
+            starts = [start - len(anchor) for start, _ in encoded["offset_mapping"][i]]
+            starts = [start for start in starts if start >= 0]
+            owners = np.searchsorted(ends[:-1], starts, side="right")
             sizes.append(np.bincount(owners, minlength=len(ends) + 1))
-        counts, pieces = np.concatenate(sizes), chain.from_iterable(encoded["input_ids"])
+            kept.append(encoded["input_ids"][i][-len(starts) :] if starts else [])
+        counts, pieces = np.concatenate(sizes), chain.from_iterable(kept)
         return Ragged(np.fromiter(pieces, np.int64), starts_of(counts), counts)
 
-    def predict(self, sentences: Ragged, device: torch.device) -> Iterator[Predictions]:
-        """Every context of these rows of pieces once, in groups of like length.
+    def predict(
+        self, texts: Ragged, device: torch.device, before: Sequence[tuple[int, ...]] = ()
+    ) -> Iterator[Predictions]:
+        """Every gap of these rows of pieces once, in groups of like length. Each row is read after
+        its pieces in `before`, or else after the start token.
 
         Always in float32: in bfloat16, some families are out by half a bit a piece.
         """
-        inputs = np.insert(sentences.values, sentences.starts, self.start)
-        windows = sorted(self._windows(sentences.sizes + 1), key=lambda w: w[0] - w[2])
-        while windows:
-            width = windows[0][2] - windows[0][0]
-            fitting = np.array(windows[: max(_PIECES_AT_ONCE // width, 1)])
-            padding = np.cumsum(width - fitting[:, 2] + fitting[:, 0])
-            starts, owns, ends = fitting[padding <= _MOST_PADDING[device.type]].T
-            del windows[: len(starts)]
+        passes = self._passes(texts, before or [(self.start,)] * len(texts.sizes))
+        passes.sort(key=lambda each: len(each.pieces))
+        while passes:
+            width, group, padding = len(passes[-1].pieces), [passes.pop()], 0
+            while passes and (len(group) + 1) * width <= _PIECES_AT_ONCE:
+                if (padding := padding + width - len(passes[-1].pieces)) > _MOST_PADDING[
+                    device.type
+                ]:
+                    break
+                group.append(passes.pop())
             # Padding comes after a window's pieces, which therefore need no mask.
-            padded = np.minimum(starts[:, None] + np.arange(width), len(inputs) - 1)
-            states, logits = self.run(torch.from_numpy(inputs[padded]).to(device))
-            rows = ranges(np.arange(len(starts)) * width + owns - starts, ends - owns)
-            for some in np.split(rows, range(0, len(rows), _LOGITS_AT_ONCE[device.type])[1:]):
-                yield Predictions(padded.flat[some], rows_of(states, some), rows_of(logits, some))
+            padded = [each.pieces + (self.start,) * (width - len(each.pieces)) for each in group]
+            rows = np.repeat(np.arange(len(group)), [len(each.gaps) for each in group])
+            columns = np.concatenate([each.columns for each in group])
+            gaps = np.concatenate([each.gaps for each in group])
+            skipped = int(columns.min()) * self._can_skip_logits
+            options = {"logits_to_keep": width - skipped} if skipped else {}
+            states, logits = self.run(torch.tensor(padded, device=device), **options)
+            places, step = rows * width + columns, _LOGITS_AT_ONCE[device.type]
+            kept = places - (rows + 1) * skipped
+            for some in (slice(first, first + step) for first in range(0, len(gaps), step)):
+                yield Predictions(
+                    gaps[some], rows_of(states, places[some]), rows_of(logits, kept[some])
+                )
+
+    def window_start(self, column: int) -> int:
+        """Where the window begins that answers for a text's piece, the start token being 0.
+
+        Windows overlap by half. They are laid out from the start, so later pieces change nothing.
+        """
+        half = self.window // 2
+        return max(column // half - 1, 0) * half
 
     @torch.inference_mode()
     def run(self, pieces: Tensor, **options: Any) -> tuple[Tensor, Tensor]:
@@ -143,16 +186,25 @@ class LanguageModel:
                 self._copies[device] = frozen_copy(deepcopy(network, moved))
             return self._copies[device]
 
-    def _windows(self, lengths: Ints) -> Iterator[tuple[int, int, int]]:
-        """Each window's start, the first context that it answers for, and its end.
-
-        They are laid out from a sentence's start, so that later pieces change no prediction.
-        """
-        for start, end in zip(starts_of(lengths).tolist(), lengths.cumsum().tolist(), strict=True):
-            yield start, start, min(start + self.window, end)
-            half = self.window // 2
-            for own in range(start + self.window, end, half):
-                yield own - half, own, min(own + half, end)
+    def _passes(self, texts: Ragged, before: Sequence[tuple[int, ...]]) -> list[_Pass]:
+        """A window that is the beginning of another, as a sentence's is of the next's, joins it."""
+        windows, gap = [], 0
+        for earlier, own in zip(before, np.split(texts.values, texts.starts[1:]), strict=True):
+            pieces, column = (*earlier, *own.tolist()), len(earlier) - 1
+            while column < len(pieces):
+                start = self.window_start(column)
+                seen = pieces[start : start + self.window]
+                columns = range(column - start, len(seen))
+                windows.append(_Pass(seen, [*columns], [*range(gap, gap + len(columns))]))
+                column, gap = column + len(columns), gap + len(columns)
+        passes: list[_Pass] = []
+        for window in sorted(windows, reverse=True):
+            if passes and passes[-1].pieces[: len(window.pieces)] == window.pieces:
+                passes[-1].columns.extend(window.columns)
+                passes[-1].gaps.extend(window.gaps)
+            else:
+                passes.append(window)
+        return passes
 
     @torch.inference_mode()
     def _width_if_causal(self) -> int:

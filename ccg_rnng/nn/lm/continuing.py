@@ -67,9 +67,9 @@ class Continuer:
             return []
         ends = np.cumsum([len(pieces) + 1 for pieces in sequences]) - 1
         found = {}
-        for contexts, states, logits in self._model.predict(Ragged.of(sequences), self._device):
-            for row in np.flatnonzero(np.isin(contexts, ends)):
-                found[contexts[row]] = states[row].clone(), logits[row].clone()
+        for gaps, states, logits in self._model.predict(Ragged.of(sequences), self._device):
+            for row in np.flatnonzero(np.isin(gaps, ends)):
+                found[gaps[row]] = states[row].clone(), logits[row].clone()
         return [Prefix(pieces, *found[end]) for pieces, end in zip(sequences, ends, strict=True)]
 
     def _extended(self, before: list[Prefix], sequences: list[list[int]]) -> list[Prefix]:

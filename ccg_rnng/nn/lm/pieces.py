@@ -48,16 +48,20 @@ class PieceTables(nn.Module):
     ) -> None:
         """From the pieces at each position, and a few facts about its place in the tree."""
         texts = model.piece_texts()
-        if wide := next((text for text in texts if re.search(r"\w \w", text)), None):
-            cause = f"its piece '{wide}' holds two words, so the first would look ahead"
-            raise CcgRnngError(cause, model.name)
-        kinds = np.array([kind_of(text) for text in texts])
+        kinds = kinds_of(texts, model.name)
         last_kinds = np.array([kind_of(text[-1:]) for text in texts])
         firsts = tokens.values[tokens.starts[tokens.sizes > 0]]
         roles = [own for own, size in zip(roles, tokens.sizes, strict=True) if size]
         self.kinds.copy_(torch.from_numpy(kinds))
         self.inside.copy_(torch.from_numpy(_inside_log_odds(tokens, kinds, last_kinds)).half())
         self.classes.copy_(_classes(texts, model.embeddings.cpu(), firsts, roles))
+
+
+def kinds_of(texts: list[str], model: str) -> Ints:
+    if wide := next((text for text in texts if re.search(r"\w \w", text)), None):
+        cause = f"its piece '{wide}' holds two words, so the first would look ahead"
+        raise CcgRnngError(cause, model)
+    return np.array([kind_of(text) for text in texts])
 
 
 def kind_of(text: str) -> int:

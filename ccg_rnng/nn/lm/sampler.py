@@ -98,7 +98,7 @@ class LanguageModelSampler(NetworkScorer):
             row[:] = (
                 probs.new_zeros(CLASSES).index_add_(0, self._classes, probs).log().cpu().numpy()
             )
-        reading = LanguageModelReading(states, expected, unused.astype(np.int64), unused, unused)
+        reading = LanguageModelReading(states, expected, unused.astype(np.int64), *[unused] * 3)
         text = NumberedText.of([[word] for word in words], self._model.vocabulary)
         return replace(text, reading=reading)
 

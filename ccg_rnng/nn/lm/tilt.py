@@ -7,6 +7,7 @@ The sum is over a few hundred classes, so it is exact and cheap. r comes from th
 at first, so training begins from the language model.
 """
 
+import numpy as np
 import torch
 from torch import Tensor, nn
 
@@ -63,8 +64,11 @@ class PrefixEncoder(nn.Module):
         self.expected = Linear(CLASSES, size, bias=False)
 
     def start_from(self, text: NumberedText) -> None:
-        states = _reading(text).states
-        some = torch.from_numpy(states[:: len(states) // _STATES_FOR_STATISTICS + 1]).float()
+        assert text.reading
+        positions = np.arange(len(text.word_ids))[
+            :: len(text.word_ids) // _STATES_FOR_STATISTICS + 1
+        ]
+        some = torch.from_numpy(text.reading.take(positions).states).float()
         self.mean.copy_(some.mean(0))
         self.scale.copy_(1 / (some.std(0) + 1e-3))
 
@@ -80,5 +84,6 @@ class PrefixEncoder(nn.Module):
 
 
 def _reading(text: NumberedText) -> LanguageModelReading:
-    assert text.reading
-    return text.reading
+    reading = text.whole_reading
+    assert reading
+    return reading

@@ -141,8 +141,8 @@ function tellStory() {
     step.languageModel === null ? "" : `The language model alone gives ${step.languageModel.toFixed(1)}. `,
     ...changeOfLead(step),
   ];
-  if (step.isWidened && !steps[at - 1]?.isWidened) {
-    story.push(" The usual beam lost its analysis here, so from here on the beam is a wider search’s.");
+  if (step.isWidened) {
+    story.push(" The usual beam lost its analysis here, so this beam is a wider search’s.");
   }
   byId("story").replaceChildren(...story);
 }

@@ -10,6 +10,7 @@ import torch
 
 from ccg_rnng.arrays import Ragged
 from ccg_rnng.nn.lm.causal import LanguageModel
+from ccg_rnng.nn.lm.context import Splitter
 from ccg_rnng.nn.lm.pieces import END, SPACE
 from ccg_rnng.nn.lm.reading import read
 from ccg_rnng.sentence import Sentence
@@ -103,8 +104,9 @@ def test_the_next_words_probabilities_sum_to_one(before):
     sentences = [[*before, "?"]] * len(tokens)
     pieces = Ragged.of([own for token in tokens for own in (*rows, token, [])])
     text = model.numbered(sentences[:1])
-    text = type(text)(
-        **vars(text) | {"reading": read(model.language_model, tables, sentences, pieces)}
+    stretches = Splitter(model.language_model, model.tokenizer).stretches(sentences)
+    text = replace(
+        text, reading=read(model.language_model, tables, stretches._replace(tokens=pieces))
     )
     positions = np.arange(len(tokens)) * (len(before) + 2) + len(before)
     probabilities = tilt.log_probs(features_for(parser, len(tokens)), text, positions).exp()
@@ -146,14 +148,19 @@ def test_a_sentence_longer_than_the_window_is_read_without_looking_ahead():
     assert np.isfinite(whole.log_probs).all() and whole.states[:40].any(axis=1).all()
 
 
-def test_training_reads_what_search_does_even_in_bfloat16():
+def stored_and_exact(model, sentences, folder):
+    texts = (model.numbered(sentences, store) for store in (folder, None))
+    return (text.take(np.arange(len(sentences)))[0].reading for text in texts)
+
+
+def test_training_reads_what_search_does_even_in_bfloat16(tmp_path):
     model, sentences = tilted(precision="bf16").model, [TEXT.split()]
-    rough, exact = (model.numbered(sentences, training).reading for training in (True, False))
+    rough, exact = stored_and_exact(model, sentences, tmp_path)
     assert rough.states.dtype == np.float16
     np.testing.assert_array_equal(rough.log_probs, exact.log_probs)
 
 
-def test_states_too_large_for_float16_are_kept_whole(monkeypatch):
+def test_states_too_large_for_float16_are_kept_whole(monkeypatch, tmp_path):
     model, run = tilted().model, LanguageModel.run
 
     def with_large_states(self, pieces):
@@ -161,7 +168,7 @@ def test_states_too_large_for_float16_are_kept_whole(monkeypatch):
         return 1e6 * states, logits
 
     monkeypatch.setattr(LanguageModel, "run", with_large_states)
-    rough, exact = (model.numbered([TEXT.split()], training).reading for training in (True, False))
+    rough, exact = stored_and_exact(model, [TEXT.split()], tmp_path)
     np.testing.assert_allclose(rough.states, exact.states, rtol=0.01)
 
 
