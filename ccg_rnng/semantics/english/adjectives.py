@@ -24,9 +24,10 @@ from ccg_rnng.semantics.english.words import Word, listed
 
 MORE, KIND = "more_", "kind"
 """`more_tall(x,y)` says that x is taller than y, and `kind(x,barn)` that x is a barn something."""
+HEDGES = listed("hedges")
 
 _SIZES, _SKILLS = listed("relative_to_size"), listed("relative_to_role")
-_HEDGES, _VACUOUS = listed("hedges"), listed("vacuous")
+_VACUOUS = listed("vacuous")
 _COMPARATIVE = {"more": "more", "less": "less", "as": "as"}
 _SUPERLATIVE = {"most": "more", "least": "less"}
 _IRREGULAR = {"better": "good", "best": "good", "worse": "bad", "worst": "bad"}
@@ -43,7 +44,11 @@ def quality(
 
     A small elephant is small only for an elephant, and a barn owl is no barn.
     """
-    if not word.lemma or word.lemma in _VACUOUS:
+    if (
+        not word.lemma
+        or word.lemma in _VACUOUS
+        or (word.lemma == "only" and sort_of(entity) == EVENT)
+    ):
         return TRUE
     is_event = sort_of(entity) == EVENT
     if word.tag.startswith("NN") and word.category.target.name != "S" and not is_event:
@@ -53,7 +58,7 @@ def quality(
     context.discourse.uses[Use(symbol, ADVERB if is_event else ADJECTIVE, word.form)] = None
     is_relative = symbol in _SIZES or symbol in _SKILLS
     arguments = [entity, noun.symbol] if noun and is_relative else [entity]
-    said = [] if any(lemma_of(each) in _HEDGES for each in degrees) else [symbol]
+    said = [] if any(lemma_of(each) in HEDGES for each in degrees) else [symbol]
     for degree in degrees:
         if degree.words and degree.text not in _VACUOUS:  # very_tall
             said.append("_".join([*(constant(each.form) for each in degree.words), symbol]))

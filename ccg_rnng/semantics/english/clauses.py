@@ -93,6 +93,8 @@ def _modified(host: Phrase, modifier: Phrase, context: Context) -> Formula:
         aside = conditions([modifier], context.subject_entity, context.embedded())
         return context.projected(truth(host, context), lambda clause: both(aside, clause))
     adverb = "" if head.objects else head.word.lemma
+    if _is_not_only(modifier, host):
+        return truth(host, context)
     if adverb in NEGATIONS or modifier.text in NEGATIONS:
         return _negated(host, context)
     if adverb in _RARELY:
@@ -104,6 +106,12 @@ def _modified(host: Phrase, modifier: Phrase, context: Context) -> Formula:
     if adverb in _IGNORED:
         return truth(modified(host, degrees), context)
     return truth(host, context.plus(modifier))
+
+
+def _is_not_only(modifier: Phrase, host: Phrase) -> bool:
+    """Who not only sang but danced did sing."""
+    following = [word.form for word in host.words if word.position == modifier.start + 1]
+    return [*modifier.text.split(), *following][:2] == ["not", "only"]
 
 
 def _negated(host: Phrase, context: Context) -> Formula:
@@ -120,6 +128,11 @@ def _with_subordinate(host: Phrase, head: Head, degrees: list[Phrase], context: 
     """The clause is a condition, or is asserted too, or only bears on the event."""
     word, clause, modifier = head.word, head.complements[0], modified(head, degrees)
     relation, verb = _relation(head, degrees), head_of(host)
+    if relation == "if" and "only" in {
+        *Spine(host).bare_words,
+        *(a.text for a in context.adjuncts),
+    }:
+        relation = "only if"  # "Kim only sleeps if..."
     is_of_pivot = clause.gaps and "there" in (context.subject_entity, host.text.split(" ")[0])
     if not relation or is_of_pivot:
         return truth(host, context.plus(modifier))

@@ -41,7 +41,11 @@ def with_complements_gathered(head: Head, context: Context) -> tuple[Head, Conte
         marker = lemma_of(adjunct)
         is_governed = marker == "that" or f"{head.word.lemma} {marker}" in _GOVERNING
         if is_governed and isinstance(adjunct, Head) and adjunct.complements:
-            head = replace(head, complements=head.complements + adjunct.complements)
+            objects, clauses = (
+                head.objects + adjunct.objects,
+                head.complements + adjunct.complements,
+            )
+            head = replace(head, objects=objects, complements=clauses)
             context = context.less(adjunct)
     return head, context
 

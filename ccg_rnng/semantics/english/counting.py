@@ -37,7 +37,7 @@ def counted(description: Description, x: Variable, restrictor: Formula, scope: F
             return every(x, restrictor, scope)
         case "no":
             return negation(exists(x, fits))
-        case "number" if noun and noun.lemma in _UNITS and number > 1:  # one stretch of two hours
+        case "number" if noun and noun.lemma in _UNITS:  # one stretch of two hours
             return exists(x, holds("amount", x, str(number)), fits)
         case "number" | "at least" if number:
             return at_least(number, x, fits)
@@ -57,6 +57,8 @@ def counted(description: Description, x: Variable, restrictor: Formula, scope: F
             return holds(SEVERAL, abstraction(x, fits))
         case "few":
             return negation(counted(replace(description, force="many"), x, restrictor, scope))
+        case "many" if scope == TRUE:  # "there are many owls"
+            return holds("many", abstraction(x, fits))
         case "most" | "half" | "many":
             return holds(description.force, abstraction(x, restrictor), abstraction(x, scope))
     return exists(x, fits)
@@ -71,7 +73,7 @@ def at_least(number: int, x: Variable, fits: Formula) -> Formula:
 def numbers_compared(description: Description, context: Context, scope: Scope) -> Formula | None:
     """*Kim saw more owls than* mice; than Lee; than Lee did; than Lee fed."""
     modifiers = (*description.modifiers, *context.adjuncts)
-    than = next((each for each in modifiers if lemma_of(each) == "than"), None)
+    than = next((each for each in modifiers if lemma_of(each) in ("than", "as")), None)
     if not than or not (marker := head_of(than)):
         return None
     kind, context = description.less(than), context.opaque().less(than)
@@ -81,7 +83,10 @@ def numbers_compared(description: Description, context: Context, scope: Scope) -
         x, y = Variable(), Variable()
         these = abstraction(x, both(among(kind, x, context.embedded()), scope(x, context)))
         those = abstraction(y, both(among(others, y, context.embedded()), said(y)))
-        return holds(MORE_THAN, *((these, those) if kind.force == "more" else (those, these)))
+        if kind.force == "more":
+            return holds(MORE_THAN, these, those)
+        are_fewer = holds(MORE_THAN, those, these)
+        return are_fewer if kind.force == "fewer" else negation(are_fewer)
 
     if clause := _lacking_object(marker):
         return against(kind, lambda y: context.embedded().said_of(clause, y))

@@ -97,6 +97,8 @@ def described(phrase: Phrase) -> Description:
     if isinstance(core, Coordination):
         return _of_coordination(core, modifiers)
     description = Description(core, tuple(modifiers))
+    if isinstance(core, Head) and core.complements and core.word.lemma.endswith("ever"):
+        return replace(description, force="every")  # "whoever cheats"
     for modifier in modifiers:
         if possessor := _possessor(modifier):
             description = _owned_by(possessor, description.less(modifier))
@@ -162,11 +164,11 @@ def _with_determiners(description: Description) -> Description:
 
 def _determines(found: _Determiner, word: Word, previous: str, so_far: Description) -> bool:
     """*All the* and *the three* are determiners twice over. But not *the most*, *a 1990 law*, the
-    *more* of *more careful owls*, or a year."""
+    *more* of *more careful owls*, a year, or the *one* of *Kim has one*."""
     if found.force in ("more", "fewer") and found.number is None:
         degrees = (degree for each in so_far.modifiers for degree in layers(each)[1])
         return not so_far.force and all(degree.text != word.form for degree in degrees)
-    if word is so_far.noun and word.is_numeral:
+    if word is so_far.noun and (word.is_numeral or word.form == "one") and not previous:
         return any(lemma_of(each) == "of" for each in so_far.modifiers)
     if not so_far.force or found.force == "the" or previous == "of":
         return True
@@ -179,6 +181,8 @@ def _determines(found: _Determiner, word: Word, previous: str, so_far: Descripti
 def _under(determiner: _Determiner, description: Description) -> Description:
     """The description with one more determiner, after any that it has."""
     force, number, _ = determiner
+    if force == "also":
+        return description
     if force == "not":
         return replace(description, is_negated=not description.is_negated)
     if force == "only":

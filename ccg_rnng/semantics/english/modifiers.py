@@ -3,9 +3,19 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from ccg_rnng.logic.formulas import EQUALS, EVENT, Entity, Formula, both, holds, negation, sort_of
+from ccg_rnng.logic.formulas import (
+    EQUALS,
+    EVENT,
+    TRUE,
+    Entity,
+    Formula,
+    both,
+    holds,
+    negation,
+    sort_of,
+)
 from ccg_rnng.logic.notation import constant
-from ccg_rnng.semantics.english.adjectives import comparative_among, quality
+from ccg_rnng.semantics.english.adjectives import HEDGES, comparative_among, quality
 from ccg_rnng.semantics.english.context import Context, connected
 from ccg_rnng.semantics.english.phrases import (
     Coordination,
@@ -24,7 +34,7 @@ from ccg_rnng.semantics.english.words import Word, listed, table
 
 CONTENT = "content"
 """What is said, thought or planned."""
-NEGATIONS, DEGREES = listed("negations"), listed("degrees") | listed("hedges")
+NEGATIONS, DEGREES = listed("negations"), listed("degrees") | HEDGES
 ADVERBIAL_QUESTIONS = table("adverbial_questions")
 
 _RELATIVE_PRONOUNS, _PREPOSITIONS = listed("relative_pronouns"), table("prepositions")
@@ -70,6 +80,8 @@ def _is_degree(modifier: Phrase, of: Phrase) -> bool:
     head = head_of(modifier)
     if not head or head.objects or head.complements:
         return False
+    if of.parts:  # "not in the barn", "almost in the barn"
+        return head.word.lemma in NEGATIONS or head.word.lemma in HEDGES
     is_adverb = head.word.tag.startswith("RB") and modifier.start < of.start
     return is_adverb or head.word.lemma in DEGREES or head.word.lemma in NEGATIONS
 
@@ -92,6 +104,7 @@ def prepositional(modifier: Phrase) -> Prepositional | None:
         words, noun_phrase = [head.word.form or head.word.lemma], head.objects[0]
     else:
         return None
+    words[:0] = [each.text for each in layers(modifier)[1] if each.text in HEDGES]
     relation = _PREPOSITIONS.get(" ".join(words)) or "_".join(map(constant, words))
     return Prepositional(relation, noun_phrase)
 
@@ -122,7 +135,7 @@ def _condition(modifier: Phrase, entity: Entity, context: Context, noun: Word | 
     if not isinstance(core, Head):  # a gap where a prepositional phrase would be
         return _related("at", core, entity, context)
     if core.complements:
-        return _with_clause(core, entity, context.embedded())
+        return _with_clause(core, entity, context.embedded(), noun)
     if found := prepositional(modifier):
         return _related(*found, entity, context)
     if core.objects:  # with no preposition: apposition, or the time of an event
@@ -138,7 +151,7 @@ def _related(relation: str, noun_phrase: Phrase, entity: Entity, context: Contex
     return context.embedded().quantified(noun_phrase, lambda x, _: holds(relation, entity, x))
 
 
-def _with_clause(head: Head, entity: Entity, context: Context) -> Formula:
+def _with_clause(head: Head, entity: Entity, context: Context, noun: Word | None) -> Formula:
     """A relative clause is asserted of its noun. In *a plan to leave*, no one need leave."""
     word, clause, gap = head.word, head.complements[0], Gap()
     if word.lemma == "whose" and head.objects:
@@ -149,6 +162,8 @@ def _with_clause(head: Head, entity: Entity, context: Context) -> Formula:
     is_relative = word.is_silent or word.lemma in _RELATIVE_PRONOUNS
     if is_relative and clause.gaps and clause.feature != "to":
         return context.said_of(clause, entity)
+    if is_relative and not clause.gaps and not head.objects:
+        return content_of(entity, noun, context.said_of(clause, None))
     relation = CONTENT if is_relative else word.symbol
 
     def of_object(x: Entity, inner: Context) -> Formula:
@@ -165,6 +180,11 @@ def _with_clause(head: Head, entity: Entity, context: Context) -> Formula:
         return context.quantified(head.objects[0], of_object)
     is_about_it = len(clause.gaps) > 1 or clause.feature in ("adj", "pss")  # "a book to read"
     return holds(relation, entity, context.said_of(clause, entity if is_about_it else None))
+
+
+def content_of(entity: Entity, noun: Word | None, clause: Formula) -> Formula:
+    """*The claim that Lee left*. Only for *the fact* does it follow that Lee did."""
+    return both(holds(CONTENT, entity, clause), clause if noun and noun.lemma == "fact" else TRUE)
 
 
 def _relative_preposition(head: Head) -> str | None:

@@ -21,7 +21,7 @@ from ccg_rnng.logic.notation import constant
 from ccg_rnng.semantics.english.adjectives import comparison, quality, standard_of
 from ccg_rnng.semantics.english.context import NOUN, Context, Use, connected
 from ccg_rnng.semantics.english.determiners import Description, described
-from ccg_rnng.semantics.english.modifiers import CONTENT, conditions
+from ccg_rnng.semantics.english.modifiers import conditions, content_of
 from ccg_rnng.semantics.english.phrases import Coordination, Head, Phrase, in_order, layers
 from ccg_rnng.semantics.english.referents import PRONOUNS, named
 from ccg_rnng.semantics.english.words import Word, listed
@@ -138,5 +138,5 @@ def _noun(head: Phrase, entity: Entity, context: Context) -> Formula:
     return both(
         TRUE if word.is_silent else holds(context.use(word, NOUN), entity),
         *[context.quantified(each, lambda x, _: holds("of", entity, x)) for each in head.objects],
-        *[holds(CONTENT, entity, context.said_of(each, None)) for each in head.complements],
+        *[content_of(entity, word, context.said_of(each, None)) for each in head.complements],
     )

@@ -107,7 +107,9 @@ def _determined(description: Description, context: Context, scope: Scope) -> For
     if description.force == "any":
         description = replace(description, force="some" if context.is_downward else "every")
     x, force = Variable(), description.force
-    if force in ("more", "fewer") and (compared := numbers_compared(description, context, scope)):
+    if force in ("more", "fewer", "as many") and (
+        compared := numbers_compared(description, context, scope)
+    ):
         return compared
     if force in ("every", "no") and (
         excepted := _with_exception(description, context.opaque(), scope)

@@ -6,6 +6,7 @@ from ccg_rnng.logic.formulas import TRUE, Entity, Formula, both, holds
 from ccg_rnng.semantics.english.adjectives import comparative_among, quality
 from ccg_rnng.semantics.english.complements import eventuality, with_complements_gathered
 from ccg_rnng.semantics.english.context import Context
+from ccg_rnng.semantics.english.determiners import described
 from ccg_rnng.semantics.english.modifiers import (
     CONTENT,
     DEGREES,
@@ -70,7 +71,8 @@ def copula(be: Head, context: Context) -> Formula:
     if be.objects and lemma_of(be.objects[0]) == "case" and (claim := _claim(be, context)):
         return context.with_adjuncts().said_of(claim, None)
     if be.objects and (subject is None or subject in EXPLETIVES):
-        return context.quantified(be.objects[0], lambda x, inner: _of_pivot(be, x, inner))
+        pivot, coda = _split(be.objects[0])
+        return context.plus(*coda).quantified(pivot, lambda x, inner: _of_pivot(be, x, inner))
     if subject is None:
         return event(be, context)
     if not (be.objects or be.complements):
@@ -88,6 +90,18 @@ def _claim(be: Head, context: Context) -> Complement | None:
     case, modifiers = layers(be.objects[0])
     heads = [each for each in (be, case, *modifiers, *context.adjuncts) if isinstance(each, Head)]
     return next((each for head in heads for each in head.complements if not each.gaps), None)
+
+
+def _split(pivot: Phrase) -> tuple[Phrase, list[Phrase]]:
+    """*There are few owls that sing* says that few owls sing."""
+    core, modifiers = layers(pivot)
+    is_proportion = described(pivot).force in ("many", "few")
+    coda = [
+        each
+        for each in modifiers
+        if is_proportion and each.start > core.start and lemma_of(each) != "of"
+    ]
+    return modified(core, [each for each in modifiers if each not in coda]) if coda else pivot, coda
 
 
 def _of_pivot(be: Head, pivot: Entity, context: Context) -> Formula:

@@ -13,6 +13,7 @@ from ccg_rnng.logic.formulas import (
     Variable,
     abstraction,
     both,
+    every,
     exists,
     holds,
 )
@@ -116,7 +117,7 @@ def _note_compound(verb: Word, particle: Phrase, context: Context) -> None:
 
 
 def _compared(verb: Head, context: Context) -> Formula | None:
-    """*Kim ran faster than Lee*: Lee ran too, and the one run was faster than the other."""
+    """*Kim ran faster than Lee*: Lee ran too, but never as fast as Kim did."""
     found, subject = comparative_among(context.adjuncts), verb.subject
     if not found or not subject:
         return None
@@ -126,8 +127,7 @@ def _compared(verb: Head, context: Context) -> Formula | None:
         one, other = _event(verb, context, own), _event(verb, inner.binding(subject, rival), theirs)
         if not (isinstance(one, Quantified) and isinstance(other, Quantified)):
             return one
-        return exists(
-            own, one.body, exists(theirs, other.body, found.relation.between(own, theirs))
-        )
+        outdoes_all = every(theirs, other.body, found.relation.between(own, theirs))
+        return both(other, exists(own, one.body, outdoes_all))
 
     return context.quantified(found.standard, outdone)
