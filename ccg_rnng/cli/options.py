@@ -43,7 +43,7 @@ window_option = click.option(
 templates_option = click.option(
     "--templates",
     metavar="NAME|FILE",
-    help="Meanings by category, for --format lambda: english or a TOML file.",
+    help="Meanings for the words: english, events (first-order) or a TOML file.",
 )
 format_option = click.option(
     "--format", type=click.Choice(FORMATS), help="[default: auto for CCG, ptb for CFG]"
