@@ -9,6 +9,7 @@ from urllib.parse import quote
 
 import click
 
+from ccg_rnng.atomic import write_atomically
 from ccg_rnng.cli.options import hardware_options
 from ccg_rnng.entailment.limits import DEFAULT_LIMIT, DEFAULT_PARSES, MAX_LIMIT, MAX_PARSES
 from ccg_rnng.errors import CcgRnngError
@@ -77,7 +78,8 @@ def command(
             row += [verdict.cause, verdict.premises, verdict.hypothesis, " ; ".join(verdict.axioms)]
         table.writerow(row)
         if tptp:
-            (tptp / f"{quote(problem.id, safe='')}.p").write_text(verdict.tptp(), encoding="ascii")
+            name = f"{quote(problem.id, safe='')}.p"
+            write_atomically(tptp / name, verdict.tptp().encode("ascii"))
         answers.append(verdict.answer)
     _report(problems, answers)
 

@@ -9,6 +9,7 @@ from os import PathLike
 from pathlib import Path
 from typing import Any, NamedTuple, TextIO
 
+from ccg_rnng.atomic import write_atomically
 from ccg_rnng.ccg.audit import best_rule_set
 from ccg_rnng.ccg.rules import RuleSet
 from ccg_rnng.errors import CcgRnngError
@@ -26,7 +27,7 @@ from ccg_rnng.formats import (
 from ccg_rnng.formats.files import FilePath
 from ccg_rnng.formats.headers import write_header
 from ccg_rnng.formats.nodes import Trees, is_derivation, is_known_by_position
-from ccg_rnng.formats.pictures import latex, svg, text
+from ccg_rnng.formats.pictures import latex, page, svg, text
 from ccg_rnng.formats.words import escape_token
 from ccg_rnng.logic.terms import NoFormula
 from ccg_rnng.logic.tptp import annotated
@@ -104,7 +105,7 @@ WRITERS = {
     "tokens": Writer(lambda trees, _: map(_tokens, trees), takes_cfg=True),
     "text": Writer(_each(text.write), takes_cfg=True),
     "svg": Writer(svg.document, takes_cfg=True),
-    "html": Writer(_each(svg.figure, svg.PAGE_START, svg.PAGE_END), takes_cfg=True),
+    "html": Writer(page.document, takes_cfg=True),
     "latex": Writer(_each(latex.write, latex.PREAMBLE, latex.ENDING), takes_cfg=True),
 }
 
@@ -114,7 +115,7 @@ def write_treebank(
 ) -> None:
     """Write each tree as it comes. A tree with no `id` note gets its position, from 1.
 
-    `stream` may be a path, which is written in UTF-8 once all the trees are read.
+    `stream` may be a path, which is replaced, in UTF-8, only once all the trees are written.
     `rules` names the steps and finds their heads. By default it is the bundled set that best fits
     the first trees.
     """
@@ -123,7 +124,7 @@ def write_treebank(
     if isinstance(stream, str | PathLike):
         written = StringIO()  # the trees may be coming from that very file
         write_treebank(trees, format, written, rules)
-        Path(stream).write_text(written.getvalue(), encoding="utf-8")
+        write_atomically(Path(stream), written.getvalue().encode())
         return
     trees = _prepared(trees, format)
     # Taking a tree before writing anything means that bad input leaves no stray preamble.

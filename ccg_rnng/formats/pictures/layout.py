@@ -1,6 +1,6 @@
 """Where each node of a tree goes, in rows and in the cells of a fixed-width font."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import accumulate, pairwise
 from typing import Any, NamedTuple
@@ -20,6 +20,18 @@ GAP = 2
 MAX_WORDS_WITH_MEANINGS = 100
 
 
+class Node(NamedTuple):
+    """What is written for a node. Only folding puts line breaks in these."""
+
+    label: str
+    rule: str
+    meaning: str
+    arity: int
+    word: str
+    stands_in: bool = False
+    """For a phrase that is drawn apart."""
+
+
 class Box(NamedTuple):
     """A node: its label goes under a bar that runs beneath words `start` to `end`."""
 
@@ -31,6 +43,7 @@ class Box(NamedTuple):
     arity: int
     meaning: str
     """What goes under the label, if anything does."""
+    stands_in: bool
 
 
 @dataclass(frozen=True)
@@ -59,8 +72,15 @@ class Layout:
             rows[box.height].append(box)
         return rows
 
+    def breaks(self) -> list[int]:
+        """The most line breaks in a word, and then in a node of each row."""
+        rows = ([box.label + box.meaning for box in row] for row in self.rows())
+        return [max(text.count("\n") for text in texts) for texts in (self.words, *rows)]
+
 
 def cells(text: str) -> int:
+    if "\n" in text:
+        return max(map(cells, text.split("\n")))
     return len(text) if text.isascii() else max(wcswidth(text), 0)
 
 
@@ -75,32 +95,43 @@ def caption(tree: Tree[Any]) -> str:
 
 
 def lay_out(tree: Tree[Any], rules: RuleSet, meanings: bool | None = None) -> Layout:
-    """By default, `meanings` are shown if a lexicon or templates gave the words any."""
+    return arranged(nodes_of(tree, rules, meanings))
+
+
+def nodes_of(tree: Tree[Any], rules: RuleSet, meanings: bool | None = None) -> Iterator[Node]:
+    """In postorder. By default, `meanings` are shown if the words have been given any."""
     has_rules, leaves = is_derivation(tree) and not tree.failure, tree.leaves
     if meanings is None:
         meanings = any("meaning" in leaf.notes for leaf in leaves)
     shows_meanings = meanings and has_rules and len(leaves) <= MAX_WORDS_WITH_MEANINGS
     forms = iter(node_formulas(tree, rules) if shows_meanings else ())
+    for node in tree.postorder():
+        arity = len(node.children)
+        rule = str(rule_at(node, rules) or VIOLATION) if has_rules and arity else ""
+        label, meaning = printable(str(node.label)), printable(next(forms, ""))
+        yield Node(label, printable(rule), meaning, arity, "" if arity else printable(node.word))
+
+
+def arranged(nodes: Iterable[Node]) -> Layout:
     words: list[str] = []
     widths: list[int] = []
     boxes: list[Box] = []
-    waiting: list[tuple[int, int]] = []  # each finished node's height and width
-    for node, start, end in tree.spans():
-        below = [waiting.pop() for _ in node.children]
+    waiting: list[tuple[Box, int]] = []  # each finished node, and its width
+    for label, rule, meaning, arity, word, stands_in in nodes:
+        below = [waiting.pop() for _ in range(arity)]
         if not below:
-            words.append(printable(node.word))
-            widths.append(GAP + cells(words[-1]))
-        height = max((height + 1 for height, _ in below), default=0)
-        rule = str(rule_at(node, rules) or VIOLATION) if has_rules and below else ""
-        label, meaning = printable(str(node.label)), printable(next(forms, ""))
-        box = Box(label, printable(rule), start, end, height, len(below), meaning)
+            words.append(word)
+            widths.append(GAP + cells(word))
+        start, end = below[-1][0].start if below else len(words) - 1, len(words)
+        height = max((child.height + 1 for child, _ in below), default=0)
+        box = Box(label, rule, start, end, height, arity, meaning, stands_in)
         width = sum(width for _, width in below) or widths[-1]
-        needed = max(cells(label), cells(meaning), cells(box.rule) + 2 * bool(rule))
+        needed = max(cells(label), cells(meaning), cells(rule) + 2 * bool(rule))
         lacking = max(0, GAP + needed - width)
         for step in range(lacking):
             widths[start + step % (end - start)] += 1
         boxes.append(box)
-        waiting.append((height, width + lacking))
+        waiting.append((box, width + lacking))
     return Layout(words, boxes, [0, *accumulate(widths)])
 
 

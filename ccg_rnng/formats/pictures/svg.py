@@ -1,33 +1,17 @@
-"""Pictures in SVG, alone or in an HTML page."""
+"""Pictures in SVG."""
 
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from html import escape
+from itertools import accumulate
 from typing import Any, NamedTuple
 
 from ccg_rnng.ccg.audit import best_rule_set
 from ccg_rnng.ccg.rules import RuleSet
 from ccg_rnng.formats.nodes import is_derivation
-from ccg_rnng.formats.pictures.layout import VIOLATION, Layout, caption, cells, lay_out
-from ccg_rnng.formats.words import printable
+from ccg_rnng.formats.pictures.layout import VIOLATION, Box, Layout, caption, cells, lay_out
 from ccg_rnng.tree import Tree
 
-PAGE_START = """<!DOCTYPE html>
-<html>
-<head>
-<meta charset="utf-8">
-<title>Trees</title>
-<style>
-body { margin: 2em; font-family: sans-serif; background: white; color: #1f2328 }
-figure { margin: 0 0 2.5em; overflow-x: auto }
-figcaption { position: sticky; left: 0 }
-small { color: #656d76 }
-</style>
-</head>
-<body>
-"""
-PAGE_END = "</body>\n</html>\n"
-
-_CELL, _ROW, _MEANING_ROW, _MARGIN = 8.5, 32, 18, 14
+_CELL, _ROW, _LINE, _MARGIN = 8.5, 32, 18, 14
 _INK, _LABEL, _FAINT, _FAULT = "#1f2328", "#0b4f9e", "#656d76", "#cf222e"
 
 
@@ -46,7 +30,9 @@ def to_svg(tree: Tree[Any], rules: RuleSet | None = None, meanings: bool | None 
     return _image(_draw(tree, rules, meanings))
 
 
-def marked_svg(layout: Layout, is_proof: bool, marked: Collection[int], colour: str) -> str:
+def marked_svg(
+    layout: Layout, is_proof: bool, marked: Collection[int] = (), colour: str = ""
+) -> str:
     """With a patch of `colour` behind the labels of some nodes, counted in postorder."""
     return _image(_drawing(layout, is_proof, dict.fromkeys(marked, colour)))
 
@@ -60,11 +46,6 @@ def document(trees: Iterable[Tree[Any]], rules: RuleSet) -> Iterator[str]:
         parts.append(f'<g transform="translate(0 {top + 22:g})">\n{drawing.shapes}</g>\n')
         width, top = max(width, drawing.width, cells(title) * _CELL), top + drawing.height + 50
     yield _image(_Drawing("".join(parts), width, max(top - 28, 0)))
-
-
-def figure(tree: Tree[Any], rules: RuleSet) -> str:
-    title = f"{escape(printable(' '.join(tree.words)))} <small>{escape(caption(tree))}</small>"
-    return f"<figure>\n<figcaption>{title}</figcaption>\n{to_svg(tree, rules)}</figure>\n"
 
 
 def _image(drawing: _Drawing) -> str:
@@ -84,23 +65,22 @@ def _draw(tree: Tree[Any], rules: RuleSet, meanings: bool | None = None) -> _Dra
 
 
 def _drawing(layout: Layout, is_proof: bool, patches: Mapping[int, str]) -> _Drawing:
-    shapes = (_proof if is_proof else _branches)(layout, patches)
-    height = (layout.boxes[-1].height + 1) * _row_height(layout) + 16
-    return _Drawing("".join(shapes), layout.width * _CELL, height)
+    in_words, *in_rows = layout.breaks()
+    rows = [_ROW + _LINE * (layout.has_meanings + breaks) for breaks in in_rows]
+    if is_proof:
+        shapes = _proof(layout, [*accumulate(rows, initial=_LINE * in_words)], patches)
+    else:
+        shapes = _branches(layout, [*accumulate(reversed(rows), initial=0)][-2::-1], patches)
+    return _Drawing("".join(shapes), layout.width * _CELL, sum(rows) + _LINE * in_words + 16)
 
 
-def _row_height(layout: Layout) -> int:
-    return _ROW + _MEANING_ROW * layout.has_meanings
-
-
-def _proof(layout: Layout, patches: Mapping[int, str]) -> Iterator[str]:
-    row = _row_height(layout)
+def _proof(layout: Layout, tops: list[int], patches: Mapping[int, str]) -> Iterator[str]:
     for index, box in enumerate(layout.boxes):
         left, right = (edge * _CELL for edge in layout.extent(box))
-        middle, bar = (left + right) / 2, box.height * row + 21
+        middle, bar = (left + right) / 2, tops[box.height] + 21
         colour = _FAULT if box.rule == VIOLATION else _FAINT
         if not box.arity:
-            yield _word(layout.words[box.start], middle, 12)
+            yield _word(layout, box, middle, tops[0] + 12 - _overhang(layout.words[box.start]))
         if box.rule:
             yield _text(
                 box.rule, right, bar + 4, f' fill="{colour}" font-size="11" text-anchor="end"'
@@ -111,34 +91,43 @@ def _proof(layout: Layout, patches: Mapping[int, str]) -> Iterator[str]:
             yield _patch(box.label, middle, bar + 19, patches[index])
         yield _text(box.label, middle, bar + 19, f' fill="{_FAULT}"' * (colour == _FAULT))
         if box.meaning:
-            yield _text(box.meaning, middle, bar + 19 + _MEANING_ROW, f' fill="{_INK}"')
+            under = bar + 19 + _overhang(box.label) + _LINE
+            yield _text(box.meaning, middle, under, f' fill="{_INK}"')
 
 
-def _branches(layout: Layout, patches: Mapping[int, str]) -> Iterator[str]:
-    top = layout.boxes[-1].height
+def _branches(layout: Layout, tops: list[int], patches: Mapping[int, str]) -> Iterator[str]:
     waiting: list[tuple[float, float]] = []
     for index, box in enumerate(layout.boxes):
-        x, y = sum(layout.extent(box)) / 2 * _CELL, (top - box.height) * _ROW + 12
+        x, y = sum(layout.extent(box)) / 2 * _CELL, tops[box.height] + 12
+        foot = y + _overhang(box.label)
         if below := [waiting.pop() for _ in range(box.arity)]:
             # Square joints, because a slanting line could cross a label.
             x = (below[0][0] + below[-1][0]) / 2
-            yield _stroke(x, y + 4, x, y + 10, _FAINT)
-            yield _stroke(below[0][0], y + 10, below[-1][0], y + 10, _FAINT)
-            yield from (_stroke(at, y + 10, at, down, _FAINT) for at, down in below)
+            yield _stroke(x, foot + 4, x, foot + 10, _FAINT)
+            yield _stroke(below[0][0], foot + 10, below[-1][0], foot + 10, _FAINT)
+            yield from (_stroke(at, foot + 10, at, down, _FAINT) for at, down in below)
         else:
-            yield _word(layout.words[box.start], x, y + 22)
+            yield _word(layout, box, x, foot + 22)
         if index in patches:
             yield _patch(box.label, x, y, patches[index])
         yield _text(box.label, x, y)
         waiting.append((x, y - 14))
 
 
-def _word(word: str, x: float, y: float) -> str:
-    return _text(word, x, y, f' fill="{_INK}" font-weight="bold"')
+def _word(layout: Layout, box: Box, x: float, y: float) -> str:
+    style = f'"{_FAINT}" font-style="italic"' if box.stands_in else f'"{_INK}" font-weight="bold"'
+    return _text(layout.words[box.start], x, y, f" fill={style}")
 
 
 def _text(text: str, x: float, y: float, style: str = "") -> str:
-    return f'<text x="{x:.0f}" y="{y:.0f}"{style}>{escape(text)}</text>\n'
+    return "".join(
+        f'<text x="{x:.0f}" y="{y + number * _LINE:.0f}"{style}>{escape(line)}</text>\n'
+        for number, line in enumerate(text.split("\n"))
+    )
+
+
+def _overhang(text: str) -> int:
+    return text.count("\n") * _LINE
 
 
 def _patch(label: str, x: float, y: float, colour: str) -> str:
