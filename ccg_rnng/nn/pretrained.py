@@ -5,6 +5,7 @@ from contextlib import nullcontext
 from copy import copy
 from itertools import chain
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any, Self
 
 import numpy as np
@@ -12,6 +13,7 @@ import torch
 from torch import nn
 
 from ccg_rnng.arrays import Ragged, starts_of
+from ccg_rnng.atomic import copy_folder
 from ccg_rnng.errors import CcgRnngError
 from ccg_rnng.locking import DECODING
 from ccg_rnng.nn.adapters import AdaptedLinear, Adapter, add_adapters
@@ -100,8 +102,11 @@ class PretrainedEncoder(ContextEncoder):
         return layers
 
     def save_description(self, folder: Path) -> None:
-        self._config.save_pretrained(folder)
-        self._tokenizer.save_pretrained(folder)
+        # The library writes in place, and would later read any file left by a run that died here.
+        with TemporaryDirectory() as staging:
+            self._config.save_pretrained(staging)
+            self._tokenizer.save_pretrained(staging)
+            copy_folder(Path(staging), folder)
         require_inert(folder)  # better now than when the trained model is opened
 
     def forward(self, text: NumberedText, rate: float) -> WordEncoding:

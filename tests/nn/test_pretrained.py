@@ -60,6 +60,19 @@ def test_a_fine_tuned_model_needs_only_its_own_folder(fine_tuned):
     assert parser.parse(sentences[0]).log_prob == pytest.approx(parses[0].log_prob, abs=1e-3)
 
 
+def test_a_run_killed_while_saving_its_encoder_leaves_nothing_to_the_next(fine_tuned, tmp_path):
+    out, trees = tmp_path / "model", sample("ccg", "dev")[:4]
+    (out / "encoder").mkdir(parents=True)
+    shutil.copy(fine_tuned / "pieces.model", out)
+    for name in ("config.json", "tokenizer.json", "tokenizer_config.json"):
+        (out / "encoder" / name).write_text('{"cut sho')
+    (out / "encoder" / "added_tokens.json").write_text('{"of another encoder": 58}')
+    encoder = str(save_tiny_encoder(tmp_path / "encoder"))
+    train(trees, trees, out=out, encoder=encoder, size=8, epochs=1, resume=True)
+    assert Parser.load(out).parse("Cats sleep.").tree.words == ("Cats", "sleep", ".")
+    assert not (out / "encoder" / "added_tokens.json").exists()
+
+
 def test_every_word_of_a_long_sentence_is_read_in_its_own_place(tmp_path):
     """With no layers and no positions, a word's vector can depend on nothing but the word."""
     reader = reader_of(save_tiny_encoder(tmp_path, layers=0)).eval()
