@@ -8,7 +8,8 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from ccg_rnng.ccg.category import Category
-from ccg_rnng.ccg.rules import BUNDLED, RuleSet
+from ccg_rnng.ccg.rules import RuleSet
+from ccg_rnng.resources import RULE_SETS
 from ccg_rnng.tree import Tree
 
 
@@ -126,4 +127,4 @@ def _refused(rules: RuleSet, steps: Counter[tuple[Category, ...]]) -> int:
 
 
 def _best_for(steps: Counter[tuple[Category, ...]]) -> RuleSet:
-    return min(map(RuleSet.load, BUNDLED), key=lambda rules: _refused(rules, steps))
+    return min(map(RuleSet.load, RULE_SETS), key=lambda rules: _refused(rules, steps))

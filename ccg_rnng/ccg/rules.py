@@ -18,10 +18,9 @@ from ccg_rnng.ccg.schema import Schema
 from ccg_rnng.ccg.sources import load_source
 from ccg_rnng.ccg.variables import renamed, with_variables
 from ccg_rnng.errors import CcgRnngError
-from ccg_rnng.resources import GRAMMAR
+from ccg_rnng.resources import GRAMMAR, RULE_SETS
 
-DEFAULT = "ccgbank"
-BUNDLED = (DEFAULT, "basic", "gum-ccg", "japanese", "nltk", "abc")
+DEFAULT = RULE_SETS[0]
 _LISTED_STEPS = 4
 
 
@@ -50,9 +49,9 @@ class RuleSet:
     @classmethod
     def load(cls, name_or_path: str | PathLike[str] = DEFAULT) -> RuleSet:
         """A bundled set by its name, or a TOML file."""
-        if name_or_path in BUNDLED:
+        if name_or_path in RULE_SETS:
             return _bundled(name_or_path)
-        return load_source(name_or_path, cls, f"a bundled rule set ({', '.join(BUNDLED)})")
+        return load_source(name_or_path, cls, f"a bundled rule set ({', '.join(RULE_SETS)})")
 
     def with_rule(
         self,

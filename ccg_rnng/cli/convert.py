@@ -4,7 +4,7 @@ import sys
 
 import click
 
-from ccg_rnng.cli.options import templates_option
+from ccg_rnng.cli.options import rules_option, templates_option
 from ccg_rnng.formats import FORMATS
 
 
@@ -21,11 +21,7 @@ from ccg_rnng.formats import FORMATS
     type=click.Choice(["left", "right"]),
     help="Rebranch each derivation, keeping its meaning.",
 )
-@click.option(
-    "--rules",
-    metavar="NAME|FILE",
-    help="The rule set that names steps and finds heads.  [default: the best fit]",
-)
+@rules_option("The rules that name steps and find heads", "the best fit")
 @templates_option
 def command(
     file: str,

@@ -4,17 +4,13 @@ import json
 
 import click
 
-from ccg_rnng.cli.options import hardware_options
+from ccg_rnng.cli.options import hardware_options, rules_option
 
 
 @click.command("crosscheck")
 @click.argument("file", default="-")
 @click.option("--model", metavar="DIR", help="Compare this model's log-probabilities too.")
-@click.option(
-    "--rules",
-    metavar="NAME|FILE",
-    help="A rule set.  [default: the model's, or the bundled one that fits best]",
-)
+@rules_option("The CCG rules", "the model's, or the best fit")
 @click.option("--json", "as_json", is_flag=True, help="Print the report as JSON.")
 @hardware_options
 def command(

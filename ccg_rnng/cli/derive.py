@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 import click
 
+from ccg_rnng.cli.options import rules_option
 from ccg_rnng.errors import CcgRnngError
 from ccg_rnng.formats import FORMATS
 from ccg_rnng.lexicon.limits import MAX_STEPS
@@ -23,11 +24,7 @@ MAX_LISTED = 100_000
 @click.command("derive")
 @click.argument("lexicon_file", metavar="LEXICON")
 @click.argument("file", default="-")
-@click.option(
-    "--rules",
-    metavar="NAME|FILE",
-    help="nltk, basic, ccgbank, gum-ccg, japanese or a TOML file.  [default: nltk]",
-)
+@rules_option("The CCG rules", "nltk")
 @click.option("--format", type=click.Choice(FORMATS), default="text", help="What to write.")
 @click.option("--distinct", is_flag=True, help="Give one derivation for each meaning.")
 @click.option("--count", is_flag=True, help="Print only how many each sentence has.")

@@ -9,7 +9,13 @@ from typing import Any
 import click
 
 from ccg_rnng.atomic import write_atomically
-from ccg_rnng.cli.options import consistency_option, model_options, print_trees, search_options
+from ccg_rnng.cli.options import (
+    consistency_option,
+    model_options,
+    print_trees,
+    rules_option,
+    search_options,
+)
 
 _OUTPUT = click.Path(dir_okay=False, writable=True, path_type=Path)
 
@@ -23,9 +29,7 @@ _OUTPUT = click.Path(dir_okay=False, writable=True, path_type=Path)
     help="Score any parser's trees, dependencies or supertags.",
 )
 @click.option("--against", metavar="FILE", help="Test the difference from a second system's file.")
-@click.option(
-    "--rules", metavar="NAME|FILE", help="With --pred: the CCG rules.  [default: the best fit]"
-)
+@rules_option("With --pred, the CCG rules", "the best fit")
 @click.option("--ignore-spelling", is_flag=True, help="Match a file's words by position alone.")
 @consistency_option
 @click.option(

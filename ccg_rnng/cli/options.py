@@ -9,6 +9,7 @@ import click
 from ccg_rnng.formats import FORMATS
 from ccg_rnng.limits import MAX_BEAM
 from ccg_rnng.parallel.torchrun import under_torchrun
+from ccg_rnng.resources import RULE_SETS
 from ccg_rnng.settings import CONSISTENCY
 
 if TYPE_CHECKING:
@@ -48,6 +49,11 @@ templates_option = click.option(
 format_option = click.option(
     "--format", type=click.Choice(FORMATS), help="[default: auto for CCG, ptb for CFG]"
 )
+
+
+def rules_option(purpose: str, otherwise: str) -> Callable[[Command], Command]:
+    help = f"{purpose}: {', '.join(RULE_SETS)} or a TOML file.  [default: {otherwise}]"
+    return click.option("--rules", metavar="NAME|FILE", help=help)
 
 
 def hardware_options(command: Command) -> Command:

@@ -7,7 +7,7 @@ from typing import Any
 
 import click
 
-from ccg_rnng.cli.options import hardware_options, print_trees
+from ccg_rnng.cli.options import hardware_options, print_trees, rules_option
 from ccg_rnng.errors import CcgRnngError
 from ccg_rnng.parallel.torchrun import is_first_process
 from ccg_rnng.settings import CHOICES, PRESETS, read_toml
@@ -35,7 +35,7 @@ _POSITIVE = click.IntRange(1)
 @click.option("--model", type=click.Choice(CHOICES["model"]), help="[default: generative]")
 @click.option("--strategy", help="top-down, left-corner, bottom-up or θ.  [default: left-corner]")
 @click.option("--unconstrained", is_flag=True, default=None, help="No consistency masks.")
-@click.option("--rules", metavar="NAME|FILE", help="The CCG rules.  [default: the best fit]")
+@rules_option("The CCG rules", "the best fit")
 @click.option("--encoder", metavar="HF_NAME", help="Fine-tune this encoder as the reader.")
 @click.option(
     "--adapter-rank",

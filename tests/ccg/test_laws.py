@@ -9,8 +9,9 @@ from hypothesis import strategies as st
 from ccg_rnng.ccg.audit import is_consistent
 from ccg_rnng.ccg.category import BACKWARD, FORWARD, Atom, Category, Functor
 from ccg_rnng.ccg.features import unify
-from ccg_rnng.ccg.rules import BUNDLED, Kind, RuleSet
+from ccg_rnng.ccg.rules import Kind, RuleSet
 from ccg_rnng.ccg.table import licensed_steps
+from ccg_rnng.resources import RULE_SETS
 from ccg_rnng.strategies import categories, derivations, lexicons, rule_instances
 
 NAMES = [d + k for d in "><" for k in ("", "B", "Bx", "B2", "Bx2", "B3", "Bx4", "S", "Sx", "T")]
@@ -20,7 +21,7 @@ OTHER_SLASH = {FORWARD: BACKWARD, BACKWARD: FORWARD}
 
 ground = categories(["NP[a]", "NP[b]", "S[a]", "S[b]"], max_atoms=3)
 loose = categories(["S", "S[a]", "S[b]", "S[X]", "NP"], max_atoms=3)
-every_set = pytest.mark.parametrize("rules", [*map(RuleSet.load, BUNDLED), FREE], ids=repr)
+every_set = pytest.mark.parametrize("rules", [*map(RuleSet.load, RULE_SETS), FREE], ids=repr)
 
 
 def results(name, *children):

@@ -4,8 +4,9 @@ import pytest
 from hypothesis import given
 
 from ccg_rnng.ccg.category import Category
-from ccg_rnng.ccg.rules import BUNDLED, RuleSet
+from ccg_rnng.ccg.rules import RuleSet
 from ccg_rnng.errors import CcgRnngError
+from ccg_rnng.resources import RULE_SETS
 from ccg_rnng.strategies import rule_instances
 
 parse = Category.parse
@@ -31,7 +32,7 @@ def test_a_file_of_ones_own(tmp_path, saved):
     assert rules.combine(parse(r"NP\NP")) == []
 
 
-@pytest.mark.parametrize("rules", [*map(RuleSet.load, BUNDLED), EXTENDED], ids=repr)
+@pytest.mark.parametrize("rules", [*map(RuleSet.load, RULE_SETS), EXTENDED], ids=repr)
 def test_a_set_is_its_source(rules):
     again = RuleSet(rules.source)
     assert again == rules == pickle.loads(pickle.dumps(rules))
@@ -114,3 +115,11 @@ def test_membership_is_decided_at_any_depth(classes):
     rules = raising_over(classes, "A3000")
     assert rules.identify(parse(r"S/(S\NP)"), parse("NP"))
     assert not rules.identify(parse(r"PP/(PP\NP)"), parse("NP"))
+
+
+@pytest.mark.parametrize(
+    "command", ["check", "convert", "crosscheck", "derive", "evaluate", "train"]
+)
+def test_help_lists_every_bundled_set(cli, command):
+    shown = "".join(cli(command, "--help").stdout.split())
+    assert "abc" in RULE_SETS and ",".join(RULE_SETS) in shown

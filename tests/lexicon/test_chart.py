@@ -13,9 +13,10 @@ from ccg_rnng.ccg.audit import is_consistent
 from ccg_rnng.ccg.category import Category
 from ccg_rnng.ccg.dependencies import dependencies
 from ccg_rnng.ccg.features import unify
-from ccg_rnng.ccg.rules import BUNDLED, RuleSet
+from ccg_rnng.ccg.rules import RuleSet
 from ccg_rnng.lexicon.lexicon import Lexicon
 from ccg_rnng.lexicon.limits import TooMuchWork
+from ccg_rnng.resources import RULE_SETS
 from ccg_rnng.semantics.logical_forms import formula
 from ccg_rnng.strategies import categories, lexicons_with_sentences
 from ccg_rnng.tree import Tree
@@ -89,7 +90,7 @@ def test_the_chart_is_what_enumeration_finds(rules, data):
     assert Counter(derivations) == Counter(expected)
 
 
-@pytest.mark.parametrize("rules", [*map(RuleSet.load, BUNDLED), RICH, SCRAMBLING], ids=repr)
+@pytest.mark.parametrize("rules", [*map(RuleSet.load, RULE_SETS), RICH, SCRAMBLING], ids=repr)
 @settings(max_examples=settings().max_examples // 3)
 @given(data=st.data())
 def test_each_derivation_is_consistent_and_no_meaning_is_lost(rules, data):
