@@ -35,8 +35,8 @@ _RANKS = _words("Ms. Rev. Fr. Hon. Gen. Col. Maj. Adm. Det. Sen. Sens. Rep. Reps
 _IN_NAMES = _words("Jr. Sr. Esq. St. Ave. Blvd. Inc. Corp. Ltd. Bros. Dept. Univ. Assn. Ph.D.")
 # Abbreviations that lead on to another word, and so end no sentence.
 LEADING = _words("""
-    Ft. Fig. Figs. Eq. Vol. Ch. Nos. p. pp. v. vs. VS. cf. Cf. ca. viz. approx. esp. incl. e.g. E.g.
-    i.e. I.e.
+    Ft. Fig. FIG. Figs. FIGS. Eq. Vol. Ch. Nos. p. pp. v. vs. VS. cf. Cf. ca. viz. approx. esp.
+    incl. e.g. E.g. i.e. I.e.
 """).union(_TITLES, map(str.upper, _TITLES), map(str.lower, _TITLES), _RANKS)
 # Only those that are not also common words: "no." and "sat." end sentences.
 ABBREVIATIONS = _words("""

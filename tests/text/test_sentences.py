@@ -10,6 +10,7 @@ from ccg_rnng.text.tokenizer import Tokenizer
         ["MRS. BO MET DR. NO.", "PROF. LI, GEN. FOX AND MS. DAY LEFT ST. IVES ON JAN. 5."],
         ["IT WAS ACME INC.", "THE U.S. AND J. FOX LOST VS. THE REST.", "ANN WON."],
         ["We met MR. Fox and dr. Li.", "She has MS.", "Doctors waited 300 ms.", "Ann left."],
+        ["See FIG. 2 and FIGS. A1 and A2.", "FIG. Three is blank.", "We ate figs.", "Bo left."],
     ],
 )
 def test_titles_in_any_case_end_no_sentence(sentences):
@@ -17,7 +18,7 @@ def test_titles_in_any_case_end_no_sentence(sentences):
 
 
 def test_a_title_in_any_case_keeps_its_stop():
-    words = ["MRS.", "mr.", "MS.", "ST.", "Fox"]
+    words = ["MRS.", "mr.", "MS.", "ST.", "FIG.", "FIGS.", "Fox"]
     assert Tokenizer().tokenize(" ".join(words)) == words
 
 
