@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 
 from ccg_rnng.parser.inputs import each_sentence, text_or_tokens
 from ccg_rnng.sentence import Sentence, Window
+from ccg_rnng.stimuli.marks import refuse_broken_word
 from ccg_rnng.surprisal.words import Measurer, TextOrTokens, WordRow, divide, measure, new_passage
 from ccg_rnng.text.available_lines import as_available
 
@@ -38,6 +39,6 @@ class Measuring(Measurer):
         return (rows for texts in divided for rows in measure(self, texts, beam, word_beam, effort))
 
     def _passage(self, text: TextOrTokens, window: Window | None) -> list[Sentence]:
-        return list(
-            map(new_passage(self, window).read, divide(self.tokenizer, text_or_tokens(text)))
-        )
+        if isinstance(text := text_or_tokens(text), str):
+            refuse_broken_word(text)
+        return list(map(new_passage(self, window).read, divide(self.tokenizer, text)))

@@ -83,14 +83,15 @@ def refuse_marked_lines(opening: Sequence[str], file: str) -> None:
             raise CcgRnngError(_refusal(found[0][1]), file, found[0][0])
 
 
-def refuse_broken_word(text: str, file: str, line: int) -> None:
+def refuse_broken_word(text: str, file: str | None = None, line: int | None = None) -> None:
     """Only the user knows whether the hyphen at a line's end belongs to the word."""
     for found in _BROKEN.finditer(text):
         first, second = found.groups()
         if second.lower() not in AFTER_HANGING_HYPHEN:
+            remedy = "give --keep-marks" if file else "put a space for the line break"
             raise CcgRnngError(
                 f"'{first}' and '{second}' seem to be one word, and would be read as two: write "
-                "it whole, in one place. If they are two, give --keep-marks",
+                f"it whole, in one place. If they are two, {remedy}",
                 file,
                 line,
             )

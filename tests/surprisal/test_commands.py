@@ -7,7 +7,7 @@ import math
 
 import pytest
 
-from ccg_rnng import Parser
+from ccg_rnng import CcgRnngError, Parser
 from ccg_rnng.limits import MAX_SENTENCE_WORDS
 from ccg_rnng.nn.storage import WEIGHTS, save_description, save_tensors
 from tests.models import untrained
@@ -95,3 +95,14 @@ def test_out_writes_a_file_and_never_over_the_stimuli(cli, model, tmp_path):
     assert out.read_text() == cli("surprisal", model, stimuli, "--beam", 4).stdout
     assert cli("surprisal", model, stimuli, "--out", stimuli).exit_code == 2
     assert stimuli.read_text() == "sentence\nCats sleep.\n"
+
+
+def test_a_word_broken_at_a_lines_end_is_refused_in_python_as_in_a_cell(cli, model):
+    parser, broken = Parser.load(model), "The well-\nknown actor left."
+    cause = "'well-' and 'known' seem to be one word"
+    assert cause in cli("surprisal", model, input=f'item,sentence\n1,"{broken}"\n').stderr
+    for measure in (parser.surprisal, parser.beam_view):
+        with pytest.raises(CcgRnngError, match=f"{cause}.*put a space"):
+            measure(broken)
+    for text in ("The well- known actor left.", "Both pre-\nand post-war\nactors left."):
+        assert [row.word for row in parser.surprisal(text, beam=4)] == [*text.split(), ""]
