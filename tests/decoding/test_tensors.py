@@ -7,6 +7,7 @@ import torch
 
 from ccg_rnng import Parser
 from ccg_rnng.nn.frozen import network
+from ccg_rnng.nn.kernels import products
 from ccg_rnng.search import batch
 from tests.language_models import tilted
 from tests.models import sample, untrained
@@ -33,7 +34,7 @@ def test_tensors_and_freeing_rows_change_no_number(options, monkeypatch):
         if name.startswith("ccg_rnng.nn") and hasattr(module, "array_of"):
             monkeypatch.setattr(module, "array_of", lambda tensor: tensor)
     monkeypatch.setattr(network, "_with_frozen_reader", lambda network: network)
-    monkeypatch.setattr(torch.backends.mkldnn, "is_available", lambda: False)
+    monkeypatch.setattr(products, "onednn", lambda: None)
     monkeypatch.setattr(batch, "_FEWEST_SCORED_TO_COLLECT", 4)
     parser = Parser(model)
     assert isinstance(parser._engine._frozen.action_entries, torch.Tensor)
