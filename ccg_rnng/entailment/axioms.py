@@ -1,18 +1,19 @@
 """What the prover must be told of the symbols that the grammar of meanings brings in."""
 
 from collections.abc import Iterator
-from itertools import combinations, pairwise, permutations, product
+from itertools import combinations, permutations, product
 
+from ccg_rnng.entailment.arithmetic import arithmetic
 from ccg_rnng.entailment.vocabulary import Vocabulary
 from ccg_rnng.logic.formulas import (
     ALL,
     EQUALS,
-    GROUP,
+    EVENT,
     INDIVIDUAL,
     SITUATION,
+    TRUE,
     Formula,
     Variable,
-    abstraction,
     both,
     closed,
     equal,
@@ -22,29 +23,22 @@ from ccg_rnng.logic.formulas import (
     iff,
     implies,
     negation,
-    signature,
 )
 from ccg_rnng.logic.notation import constant
 from ccg_rnng.semantics.english.adjectives import MORE
-from ccg_rnng.semantics.english.counting import AT_LEAST, SEVERAL
-from ccg_rnng.semantics.english.first_order import (
-    AS_LARGE,
-    LARGE_BESIDE,
-    LARGER,
-    MEMBER,
-    MODALS,
-    MOST_WITNESSES,
-    witnessed,
-)
+from ccg_rnng.semantics.english.first_order import MODALS
+from ccg_rnng.semantics.english.modifiers import CONTENT
 from ccg_rnng.semantics.english.nouns import PERSON
-from ccg_rnng.semantics.english.words import OPPOSITES, table
+from ccg_rnng.semantics.english.verbs import AGENT
+from ccg_rnng.semantics.english.words import OPPOSITES, listed, table
 
 _PEOPLE = table("people")
+_BELIEFS, _KNOWING = sorted(listed("beliefs")), sorted(listed("knowing"))
 _PERSONAL_PRONOUNS = [constant(word) for word in ("i", "you", "he", "she", "we")]
 
 
 def logical_axioms(vocabulary: Vocabulary) -> Iterator[Formula]:
-    for schema in (_names, _people, _numbers, _group_sizes, _scales, _situations):
+    for schema in (_names, _people, _agents, arithmetic, _scales, _situations, _attitudes):
         yield from schema(vocabulary)
 
 
@@ -71,63 +65,21 @@ def _people(vocabulary: Vocabulary) -> Iterator[Formula]:
                 yield from vocabulary.implications(noun, PERSON)
 
 
-def _numbers(vocabulary: Vocabulary) -> Iterator[Formula]:
-    """Just enough arithmetic for the numbers that are mentioned."""
-    group, numbers = Variable(GROUP), _numbers_in(vocabulary)
-    for fewer, more in pairwise(numbers):
-        yield every(group, _at_least(group, more), _at_least(group, fewer))
-    if numbers:
-        yield every(group, _at_least(group, numbers[0]), _has_members(group, MOST_WITNESSES))
-    if GROUP in vocabulary.sorts(SEVERAL):
-        yield every(group, holds(SEVERAL, group), _has_members(group, 2))
-        yield from (every(group, _at_least(group, n), holds(SEVERAL, group)) for n in numbers[:1])
-
-
-def _group_sizes(vocabulary: Vocabulary) -> Iterator[Formula]:
-    """What follows if one group is larger than another."""
-    relations = [
-        name for name in (LARGER, AS_LARGE, LARGE_BESIDE) if "gg" in vocabulary.sorts(name)
-    ]
-    group, rival, x, y = Variable(GROUP), Variable(GROUP), Variable(), Variable()
-    if relations:  # each thing is a group of one
-        alone = closed(ALL, [y], iff(holds(MEMBER, y, group), equal(y, x)))
-        yield closed(ALL, [x], exists(group, holds("group", group), alone))
-    for stronger, weaker in pairwise(relations):
-        yield from vocabulary.implications(stronger, weaker)
-    if LARGER not in relations:
-        return
-    larger, numbers = holds(LARGER, group, rival), _numbers_in(vocabulary)
-    converse = holds(AS_LARGE if AS_LARGE in relations else LARGER, rival, group)
-    yield closed(ALL, [group, rival], implies(larger, negation(converse)))
-    yield closed(ALL, [group, rival], implies(larger, _has_members(group, 2)))
-    for number in numbers:
-        outnumbers = _at_least(group, number + 1 if number + 1 in numbers else number)
-        yield closed(
-            ALL, [group, rival], implies(both(larger, _at_least(rival, number)), outnumbers)
-        )
-
-
-def _numbers_in(vocabulary: Vocabulary) -> list[int]:
-    counts = (atom.arguments[1] for atom in vocabulary.atoms if signature(atom) == f"{AT_LEAST}_gx")
-    return sorted({int(str(number)) for number in counts})
-
-
-def _at_least(group: Variable, number: int) -> Formula:
-    return holds(AT_LEAST, group, str(number))
-
-
-def _has_members(group: Variable, number: int) -> Formula:
-    x = Variable()
-    return witnessed(number, abstraction(x, holds(MEMBER, x, group)))
+def _agents(vocabulary: Vocabulary) -> Iterator[Formula]:
+    """What was done, by no one who is named, was done by someone."""
+    event, x = Variable(EVENT), Variable()
+    is_person = holds(PERSON, x) if vocabulary.sorts(PERSON) else TRUE
+    for verb in vocabulary.agentless:
+        yield every(event, holds(verb, event), exists(x, holds(AGENT, event, x), is_person))
 
 
 def _scales(vocabulary: Vocabulary) -> Iterator[Formula]:
     """The words at one end of a scale are synonyms, and exclude those at the other."""
     mentioned = [name.removeprefix(MORE) for name in vocabulary.predicates]
     scales = [[[word for word in end if word in mentioned] for end in ends] for ends in OPPOSITES]
-    listed = {word for ends in scales for end in ends for word in end}
+    scaled = {word for ends in scales for end in ends for word in end}
     scales += [
-        [[word], []] for word in mentioned if vocabulary.sorts(MORE + word) and word not in listed
+        [[word], []] for word in mentioned if vocabulary.sorts(MORE + word) and word not in scaled
     ]
     for up, down in scales:
         for one, other in [*permutations(up, 2), *permutations(down, 2)]:
@@ -167,8 +119,21 @@ def _order(
 
 
 def _situations(vocabulary: Vocabulary) -> Iterator[Formula]:
-    """What must be may be, so some situation is possible."""
-    situation = Variable(SITUATION)
+    """What must be may be, so some situation is possible. There is just one future."""
+    situation, other = Variable(SITUATION), Variable(SITUATION)
+    _, future = MODALS["will"]
+    if SITUATION in vocabulary.sorts(future):
+        are_both = both(holds(future, situation), holds(future, other))
+        yield closed(ALL, [situation, other], implies(are_both, equal(situation, other)))
     for relation in dict.fromkeys(relation for force, relation in MODALS.values() if force == ALL):
         if SITUATION in vocabulary.sorts(relation):
             yield exists(situation, holds(relation, situation))
+
+
+def _attitudes(vocabulary: Vocabulary) -> Iterator[Formula]:
+    """Who knows that something is so believes it."""
+    event, situation = Variable(EVENT), Variable(SITUATION)
+    for one, other in product(_KNOWING + _BELIEFS, _BELIEFS):
+        if one != other and vocabulary.sorts(one) and vocabulary.sorts(other):
+            has_content = exists(situation, holds(CONTENT, event, situation))
+            yield every(event, both(holds(one, event), has_content), holds(other, event))

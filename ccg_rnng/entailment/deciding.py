@@ -1,7 +1,7 @@
 """From the parses of a problem's sentences to a verdict."""
 
 from collections.abc import Callable, Iterator, Sequence
-from itertools import product
+from itertools import chain, product
 from typing import NamedTuple
 
 from ccg_rnng.ccg.category import Category
@@ -17,7 +17,9 @@ from ccg_rnng.entailment.vocabulary import Vocabulary
 from ccg_rnng.entailment.wordnet import Thesaurus
 from ccg_rnng.logic.formulas import Formula, both, either, predications
 from ccg_rnng.logic.terms import NoFormula
+from ccg_rnng.semantics.english.adjectives import KIND
 from ccg_rnng.semantics.english.grammar import Reading, reading
+from ccg_rnng.semantics.english.verbs import ROLES
 from ccg_rnng.tree import Tree
 
 MARGIN = 6.0
@@ -64,15 +66,14 @@ def decide(
 def _candidates(
     sentences: Sequence[Parses], rules: RuleSet, names: Sequence[str] = ()
 ) -> list[_Candidate]:
-    """The different readings of a text. A further parse may move a phrase, but may not lose a
-    negation or a modal that the best one has: it would then prove too much."""
+    """The different readings of a text."""
     found: dict[str, _Candidate] = {}
     failure = None
     for loss, trees in sorted(_variants(sentences), key=lambda variant: variant[0]):
         try:
             read = reading(trees, rules, names)
             best = next(iter(found.values()), None)
-            if best is None or read.operators >= best.reading.operators:
+            if best is None or _keeps_scopes(read, best.reading):
                 found.setdefault(text_of(read.formula), _Candidate(loss if best else 0, read))
         except NoFormula as error:
             failure = failure or error
@@ -81,6 +82,14 @@ def _candidates(
     if failure and not found:
         raise failure
     return list(found.values())
+
+
+def _keeps_scopes(further: Reading, best: Reading) -> bool:
+    """A further parse may move a phrase, but not out of or into the scope of a negation, a
+    quantifier or a modal. With that freedom, some parse would prove nearly anything."""
+    operators = [{*chain(*chain(*each.scopes.values()))} for each in (further, best)]
+    shared = (further.scopes.keys() & best.scopes.keys()) - {*ROLES, KIND}
+    return operators[0] == operators[1] and all(further.scopes[p] == best.scopes[p] for p in shared)
 
 
 def _variants(sentences: Sequence[Parses]) -> Iterator[tuple[float, list[Tree[Category]]]]:
@@ -112,7 +121,9 @@ def _question(
     presupposed = [formula for each in given for formula in each.presupposed]
     assumed = [formula for each in (*given, *asked) for formula in each.assumed]
     premises, hypothesis = both(*[e.formula for e in given]), join(*[e.formula for e in asked])
-    return Question(premises, hypothesis, [*axioms, *presupposed, *assumed])
+    granted = [formula for each in asked for formula in each.presupposed]
+    granted += [formula for each in (*given, *asked) for formula in each.in_view]
+    return Question(premises, hypothesis, [*axioms, *presupposed, *assumed], granted)
 
 
 def _hopeful(
@@ -126,7 +137,7 @@ def _hopeful(
     return [
         answer
         for answer, question in questions.items()
-        if prover.check([*question.axioms, *question.refuting(answer)], is_quick=True)
+        if prover.check([*question.axioms_for(answer), *question.refuting(answer)], is_quick=True)
         is not Outcome.CONSISTENT
     ]
 
@@ -134,7 +145,7 @@ def _hopeful(
 def _tried(question: Question, answers: Sequence[str], prover: Prover) -> Verdict:
     outcomes = []
     for answer in answers:
-        outcomes.append(prover.check([*question.axioms, *question.refuting(answer)]))
+        outcomes.append(prover.check([*question.axioms_for(answer), *question.refuting(answer)]))
         if outcomes[-1] is not Outcome.INCONSISTENT:
             continue
         # Anything follows from an absurdity, and contradicts one. Mostly it comes of a wrong parse.

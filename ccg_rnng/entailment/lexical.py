@@ -34,6 +34,11 @@ def word_forms(vocabulary: Vocabulary) -> Iterator[Formula]:
         if one.form[:3] == other.form[:3] or one.symbol == other.symbol:
             yield from _conversions(one, other, vocabulary)
             yield from _derivations(one, other)
+        if (
+            one.form in (f"un{other.form}", f"non-{other.form}")
+            and other.part_of_speech == ADJECTIVE
+        ):
+            yield from vocabulary.implications(one.symbol, other.symbol, is_denied=True)
 
 
 def _conversions(one: Use, other: Use, vocabulary: Vocabulary) -> Iterator[Formula]:

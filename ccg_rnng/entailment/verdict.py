@@ -31,6 +31,11 @@ class Question:
     premises: Formula
     hypothesis: Formula
     axioms: Sequence[Formula]
+    granted: Sequence[Formula] = ()
+    """What may be assumed as well, to find that the two cannot both be true."""
+
+    def axioms_for(self, answer: str) -> list[Formula]:
+        return [*self.axioms, *(self.granted if answer == CONTRADICTION else ())]
 
     def refuting(self, answer: str) -> list[Formula]:
         """What the axioms rule out, if this is the answer."""
@@ -63,17 +68,15 @@ class Verdict:
         """Those that the proof needs. Finding them takes a proof for each that it was given."""
         if not self.question or self.answer == NEUTRAL:
             return []
-        prover = Prover(DEFAULT_LIMIT)
-        return [
-            *map(text_of, prover.needed(self.question.axioms, self.question.refuting(self.answer)))
-        ]
+        axioms, claims = self.question.axioms_for(self.answer), self.question.refuting(self.answer)
+        return [*map(text_of, Prover(DEFAULT_LIMIT).needed(axioms, claims))]
 
     def tptp(self) -> str:
         """The problem for another prover. For a contradiction, the conjecture is the denial."""
         if not self.question:
             return f"% {self.status}\n"
         premises, counterexample = self.question.refuting(self.answer)
-        axioms = enumerate(self.question.axioms, 1)
+        axioms = enumerate(self.question.axioms_for(self.answer), 1)
         return "".join(
             [
                 *(annotated(f"axiom_{number}", "axiom", each) for number, each in axioms),

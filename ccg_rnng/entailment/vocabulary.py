@@ -33,8 +33,14 @@ class Vocabulary:
         self.uses = list(dict.fromkeys(use for side in self.sides for use in side.uses))
         self.names = list(dict.fromkeys(name for each in readings for name in each.discourse.names))
         self.describes_scene = any(each.discourse.describes_scene for each in readings)
+        self.agentless = list(dict.fromkeys(v for e in readings for v in e.discourse.agentless))
+        self.counts = [formula for each in readings for formula in each.counts]
         self.atoms = predications(
-            *(formula for each in readings for formula in (each.formula, *each.assumed))
+            *(
+                formula
+                for each in readings
+                for formula in (each.formula, *each.assumed, *each.in_view)
+            )
         )
         self.predicates: dict[str, dict[str, None]] = {}
         for atom in self.atoms:

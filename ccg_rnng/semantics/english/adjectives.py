@@ -18,8 +18,9 @@ from ccg_rnng.logic.formulas import (
 )
 from ccg_rnng.logic.notation import constant
 from ccg_rnng.morphology import lemmatize
-from ccg_rnng.semantics.english.context import ADJECTIVE, ADVERB, Context, Use
-from ccg_rnng.semantics.english.phrases import Head, Phrase, head_of, layers, lemma_of
+from ccg_rnng.morphology.inflections import paradigms
+from ccg_rnng.semantics.english.context import ADJECTIVE, ADVERB, NOUN, Context, Use
+from ccg_rnng.semantics.english.phrases import Head, Phrase, head_of, in_order, layers
 from ccg_rnng.semantics.english.words import Word, listed
 
 MORE, KIND = "more_", "kind"
@@ -27,7 +28,7 @@ MORE, KIND = "more_", "kind"
 HEDGES = listed("hedges")
 
 _SIZES, _SKILLS = listed("relative_to_size"), listed("relative_to_role")
-_VACUOUS = listed("vacuous")
+_VACUOUS, _UNITS, _NO_ROLES = listed("vacuous"), listed("units"), listed("no_roles")
 _COMPARATIVE = {"more": "more", "less": "less", "as": "as"}
 _SUPERLATIVE = {"most": "more", "least": "less"}
 _IRREGULAR = {"better": "good", "best": "good", "worse": "bad", "worst": "bad"}
@@ -44,25 +45,33 @@ def quality(
 
     A small elephant is small only for an elephant, and a barn owl is no barn.
     """
-    if (
-        not word.lemma
-        or word.lemma in _VACUOUS
-        or (word.lemma == "only" and sort_of(entity) == EVENT)
-    ):
+    if not word.lemma or word.lemma in _VACUOUS:
         return TRUE
     is_event = sort_of(entity) == EVENT
     if word.tag.startswith("NN") and word.category.target.name != "S" and not is_event:
+        if isinstance(entity, str) and not noun:  # "the poet Ida Lund"
+            return holds(context.use(word, NOUN), entity)
         return holds(KIND, entity, context.use(word, KIND))
     # "Sliced" is not "slice", nor is "taller" "tall".
     symbol = constant(word.form) if word.tag.startswith(("VB", "JJ", "RB")) else word.symbol
     context.discourse.uses[Use(symbol, ADVERB if is_event else ADJECTIVE, word.form)] = None
-    is_relative = symbol in _SIZES or symbol in _SKILLS
+    is_relative = symbol in _SIZES or (symbol in _SKILLS and _is_role(noun))
     arguments = [entity, noun.symbol] if noun and is_relative else [entity]
-    said = [] if any(lemma_of(each) in HEDGES for each in degrees) else [symbol]
-    for degree in degrees:
-        if degree.words and degree.text not in _VACUOUS:  # very_tall
-            said.append("_".join([*(constant(each.form) for each in degree.words), symbol]))
+    words = _words_of(degrees)
+    is_measured = any(each.lemma in _UNITS for each in words)
+    said = [] if is_measured or any(each.lemma in HEDGES for each in words) else [symbol]
+    if words:  # very_tall
+        said.append("_".join([*(constant(each.form) for each in words), symbol]))
     return both(*[holds(name, *arguments) for name in said])
+
+
+def _words_of(degrees: Sequence[Phrase]) -> list[Word]:
+    return [word for each in in_order(degrees) if each.text not in _VACUOUS for word in each.words]
+
+
+def _is_role(noun: Word | None) -> bool:
+    """A clever lawyer need not be clever, but a clever person is."""
+    return noun is not None and noun.lemma not in _NO_ROLES
 
 
 def comparison_class(modifier: Phrase, noun: Word) -> Formula:
@@ -79,9 +88,24 @@ class Comparison(NamedTuple):
     scale: str
     degree: str
     """`more`, `less` or `as`."""
+    margin: tuple[str, ...] = ()
+    """Such words as *much*, *two years*, *twice* and *no*."""
 
     def between(self, one: Entity, other: Entity, noun: Word | None = None) -> Formula:
-        role = [noun.symbol] if noun and self.scale in _SKILLS else []
+        plain = self._plainly(one, other, noun)
+        if self.margin in ((), ("at", "least")):
+            return plain
+        if self.margin == ("no",):
+            return negation(plain)
+        if self.margin == ("exactly",):
+            return both(plain, self._plainly(other, one, noun))
+        if self.degree == "as" and self.margin[-1] in ("twice", "times"):
+            plain = self._replace(degree="more")._plainly(one, other, noun)
+        name = "_".join([*map(constant, self.margin), self.degree, self.scale])
+        return both(plain if HEDGES.isdisjoint(self.margin) else TRUE, holds(name, one, other))
+
+    def _plainly(self, one: Entity, other: Entity, noun: Word | None) -> Formula:
+        role = [noun.symbol] if noun and self.scale in _SKILLS and _is_role(noun) else []
         if self.degree == "more":
             return holds(MORE + self.scale, one, other, *role)
         is_exceeded = holds(MORE + self.scale, other, one, *role)
@@ -93,13 +117,15 @@ def comparison(
 ) -> Comparison | None:
     """What *taller*, *less tall* or *as tall* compares; or *tallest* and *least tall*."""
     marks, endings = (_SUPERLATIVE, ("st",)) if superlative else (_COMPARATIVE, ("er", "worse"))
-    for degree in degrees:
-        if (mark := layers(degree)[0].text) in marks:
-            return Comparison(constant(word.form), marks[mark])
+    before = [each.form for each in _words_of(degrees) if each.position < word.position]
+    if before and before[-1] in marks:
+        adjective = word.form.removesuffix("ly")  # "more slowly" is "slower"
+        scale = adjective if adjective in paradigms("adj").lemmas else word.form
+        return Comparison(constant(scale), marks[before[-1]], tuple(before[:-1]))
     stem = _IRREGULAR.get(word.form) or lemmatize(word.form, "JJS" if superlative else "JJR")
     can_be_graded = word.tag.startswith(("JJ", "RB")) or word.feature == "adj"
     is_inflected = can_be_graded and word.form.endswith(endings) and stem != word.form
-    return Comparison(constant(stem), "more") if is_inflected else None
+    return Comparison(constant(stem), "more", tuple(before)) if is_inflected else None
 
 
 def standard_of(modifier: Phrase) -> Phrase | None:

@@ -5,7 +5,7 @@ conditional (Groenendijk and Stokhof 1991). Where it is, its quantifier is moved
 that makes the donkey of *every farmer who owns a donkey feeds it* universal.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from ccg_rnng.logic.formulas import (
     ALL,
@@ -22,6 +22,8 @@ from ccg_rnng.logic.formulas import (
     applied,
     both,
     closed,
+    every,
+    free_variables,
     holds,
     implies,
     parts,
@@ -30,8 +32,10 @@ from ccg_rnng.logic.formulas import (
 )
 from ccg_rnng.logic.notation import constant
 from ccg_rnng.semantics.english.context import Discourse, Mention
-from ccg_rnng.semantics.english.counting import PROPORTIONS
+from ccg_rnng.semantics.english.counting import AT_LEAST, PROPORTIONS, SEVERAL
+from ccg_rnng.semantics.english.nouns import AMONG
 
+_COUNTS = (AT_LEAST, SEVERAL, *PROPORTIONS)
 # For each pronoun, the kinds of antecedent that agree with it, from the likeliest down.
 _AGREEMENT: dict[str, list[tuple[str, ...]]] = {
     "he": [("he", "person", "name"), ("",)],
@@ -47,6 +51,8 @@ class Anaphora:
         self._names = discourse.names
         self._antecedents: dict[Variable, Entity] = {}
         self._used: list[Entity] = []
+        self._properties: dict[Variable, Formula] = {}
+        """All that was said of each plural or indefinite."""
 
     def resolved(self, formula: Formula, accessible: Sequence[Variable] = ()) -> Formula:
         self._discourse.budget.spend()
@@ -62,11 +68,18 @@ class Anaphora:
                     self._antecedents[variable] = earlier
                     self._used.append(earlier)
                     return self.resolved(substituted(body, {variable: earlier}), accessible)
-                return rebuilt(formula, lambda body: self.resolved(body, [*accessible, variable]))
-            case Predication(predicate, (Quantified() as restrictor, scope)) if (
+                formula = rebuilt(
+                    formula, lambda body: self.resolved(body, [*accessible, variable])
+                )
+                if sign == EXISTS and isinstance(formula, Quantified):
+                    self._properties[variable] = formula.body
+                return formula
+            case Predication(predicate, (Variable() as one, group)) if predicate == AMONG:
+                return self._among(one, group, accessible)
+            case Predication(predicate, (*numbers, Quantified() as restrictor, scope)) if (
                 predicate in PROPORTIONS
             ):
-                return self._proportion(predicate, restrictor, scope, accessible)
+                return holds(predicate, *numbers, *self._proportion(restrictor, scope, accessible))
             case Predication(predicate, arguments):
                 return holds(predicate, *[self._argument(each, accessible) for each in arguments])
         return rebuilt(formula, lambda part: self.resolved(part, accessible))
@@ -78,28 +91,50 @@ class Anaphora:
         resolved: list[Formula] = []
         introduced: list[Variable] = []
         crossing: set[Entity] = set()
+        plurals: dict[Variable, Formula] = {}
         for operand in operands:
             first = len(self._used)
-            resolved.append(self.resolved(operand, [*accessible, *introduced]))
-            crossing.update(each for each in self._used[first:] if each in introduced)
-            introduced += _exported(resolved[-1])
+            operand = self.resolved(operand, [*accessible, *introduced, *plurals])
+            used = self._used[first:]
+            for x, fits in plurals.items():
+                if x in used:
+                    operand, used = every(x, fits, operand), [*used, *free_variables(fits)]
+            crossing.update(each for each in used if each in introduced)
+            resolved.append(operand)
+            introduced += _exported(operand)
+            plurals |= {
+                x: fits
+                for x, fits in _counted(operand)
+                if x in self._discourse.mentions and self._discourse.mentions[x].agreement == "they"
+            }
+            self._properties |= plurals
         moved = [each for each in dict.fromkeys(introduced) if each in crossing]
         return [_unquantified(each, moved) for each in resolved] if moved else resolved, moved
 
     def _proportion(
         self,
-        name: str,
         restrictor: Quantified,
         scope: Entity | Formula,
         accessible: Sequence[Variable],
-    ) -> Formula:
+    ) -> tuple[Formula, Formula]:
         """*Most farmers who own a donkey feed it*: most own one that they feed."""
         x = restrictor.variable
         (noun, verb), crossing = self._in_sequence(
             [restrictor.body, applied(scope, x)], [*accessible, x]
         )
         verb = closed(EXISTS, crossing, both(noun, verb)) if crossing else verb
-        return holds(name, abstraction(x, closed(EXISTS, crossing, noun)), abstraction(x, verb))
+        return abstraction(x, closed(EXISTS, crossing, noun)), abstraction(x, verb)
+
+    def _among(
+        self, one: Variable, group: Entity | Formula, accessible: Sequence[Variable]
+    ) -> Formula:
+        """*One of them*, after *two owls sang*, is an owl that sang."""
+        first, group = len(self._used), self._argument(group, accessible)
+        if not isinstance(group, Variable) or group not in self._properties:
+            return holds(AMONG, one, group)
+        fits = substituted(self._properties[group], {group: one})
+        self._used[first:] = free_variables(fits)
+        return fits
 
     def _argument(
         self, argument: Entity | Formula, accessible: Sequence[Variable]
@@ -165,6 +200,21 @@ def _exported(formula: Formula) -> list[Variable]:
         return []
     own = [formula.variable] if isinstance(formula, Quantified) else []
     return own + [variable for part in parts(formula) for variable in _exported(part)]
+
+
+def _counted(formula: Formula) -> Iterator[tuple[Variable, Formula]]:
+    """Who *they* may be after *two owls sang*: all the owls that sang (Evans 1980)."""
+    match formula:
+        case Predication(predicate, (*_, Quantified("\\", x, _))) if predicate in _COUNTS:
+            yield x, both(*[applied(each, x) for each in parts(formula)])
+        case Quantified(sign, x, Connective(inner, (restrictor, _))) if (sign, inner) == (
+            ALL,
+            IMPLIES,
+        ):
+            yield x, restrictor
+        case _ if _is_open(formula):
+            for part in parts(formula):
+                yield from _counted(part)
 
 
 def _unquantified(formula: Formula, variables: Sequence[Variable]) -> Formula:

@@ -1,9 +1,8 @@
 """A clause's truth conditions: its subject, its operators from the outside in, then its verb."""
 
-from collections.abc import Callable
 from dataclasses import replace
 
-from ccg_rnng.logic.formulas import TRUE, Formula, Variable, both, exists, holds, implies, negation
+from ccg_rnng.logic.formulas import TRUE, Formula, Variable, both, exists, holds, negation
 from ccg_rnng.semantics.english.auxiliaries import is_auxiliary, is_stranded, modal_of
 from ccg_rnng.semantics.english.complements import said_by
 from ccg_rnng.semantics.english.context import Context, connected
@@ -30,12 +29,12 @@ from ccg_rnng.semantics.english.phrases import (
     silent,
 )
 from ccg_rnng.semantics.english.predicates import elided, predicate
-from ccg_rnng.semantics.english.subjects import Spine, is_appositive, with_subject
+from ccg_rnng.semantics.english.subjects import begins_subject, is_appositive, with_subject
+from ccg_rnng.semantics.english.subordinates import raised, subordinator, with_subordinate
 from ccg_rnng.semantics.english.words import Word, listed, table
 
 _MODALS, _MODAL_ADVERBS = table("modals"), table("modal_adverbs")
 _OVER_NEGATION, _RARELY = listed("modals_over_negation"), listed("rarely")
-_CONDITIONALS, _VERIDICAL = table("conditionals"), listed("veridical_conjunctions")
 _QUESTIONS, _COMPLEMENTISERS = listed("question_words"), listed("complementisers")
 _REPORTING, _TELIC, _POSTURES = listed("reporting"), listed("telic"), listed("postures")
 _IGNORED = listed("vacuous") | listed("floating_quantifiers")
@@ -45,6 +44,7 @@ def truth(clause: Phrase, context: Context) -> Formula:
     context.discourse.budget.spend()
     if not isinstance(clause, Head | Modified | Coordination):
         return TRUE
+    clause = raised(clause) or clause
     if unbound := [each for each in clause.shared if each not in context.entities]:
         return with_subject(unbound[0], clause, context)
     if clause.shared:
@@ -80,10 +80,11 @@ def _as_report(clause: Phrase) -> Phrase | None:
 def _modified(host: Phrase, modifier: Phrase, context: Context) -> Formula:
     """A few modifiers are operators on the clause. The rest are handed down to its verb."""
     head, degrees = layers(modifier)
-    if not isinstance(head, Head):
+    if conjunction := subordinator(modifier):
+        return with_subordinate(host, modifier, conjunction, context)
+    is_unbound = not context.subject_entity
+    if not isinstance(head, Head) or (is_unbound and begins_subject(modifier, host)):
         return truth(host, context.plus(modifier))
-    if head.complements:
-        return _with_subordinate(host, head, degrees, context)
     if (found := prepositional(modifier)) and found.relation == "according_to":
         claim = truth(host, context.opaque())
         return context.embedded().quantified(
@@ -91,11 +92,12 @@ def _modified(host: Phrase, modifier: Phrase, context: Context) -> Formula:
         )
     if context.subject and context.subject_entity and is_appositive(modifier, context.subject):
         aside = conditions([modifier], context.subject_entity, context.embedded())
-        return context.projected(truth(host, context), lambda clause: both(aside, clause))
+        return context.with_aside(aside, truth(host, context))
     adverb = "" if head.objects else head.word.lemma
     if _is_not_only(modifier, host):
         return truth(host, context)
-    if adverb in NEGATIONS or modifier.text in NEGATIONS:
+    is_nor = adverb in ("neither", "nor") and head.word.inverts  # "neither did Lee"
+    if adverb in NEGATIONS or modifier.text in NEGATIONS or is_nor:
         return _negated(host, context)
     if adverb in _RARELY:
         return _negated(host, context.plus(silent("often")))
@@ -121,52 +123,7 @@ def _negated(host: Phrase, context: Context) -> Formula:
         feature, gaps, body = modal.complements[0]
         denied = Complement(feature, gaps, Modified(body, silent("not"), gaps[-1:]))
         return truth(modified(replace(modal, complements=(denied,)), modifiers), context)
-    return negation(truth(host, context.negating()))
-
-
-def _with_subordinate(host: Phrase, head: Head, degrees: list[Phrase], context: Context) -> Formula:
-    """The clause is a condition, or is asserted too, or only bears on the event."""
-    word, clause, modifier = head.word, head.complements[0], modified(head, degrees)
-    relation, verb = _relation(head, degrees), head_of(host)
-    if relation == "if" and "only" in {
-        *Spine(host).bare_words,
-        *(a.text for a in context.adjuncts),
-    }:
-        relation = "only if"  # "Kim only sleeps if..."
-    is_of_pivot = clause.gaps and "there" in (context.subject_entity, host.text.split(" ")[0])
-    if not relation or is_of_pivot:
-        return truth(host, context.plus(modifier))
-    if clause.gaps and not context.subject_entity and verb and verb.subject:
-        # "Smiling, Kim left": the adjunct is outside the clause, but shares its subject.
-        return truth(Modified(host, modifier, verb.shared), context)
-    said = said_by(head, context.embedded(is_downward=relation != "and"))
-    says_more = relation == "and" and word.lemma not in ("", "and", "but", "with")
-    main = truth(host, context.plus(head) if says_more else context)
-    joins: dict[str, Callable[[Formula], Formula]] = {
-        "if": lambda main: implies(said, main),
-        "only if": lambda main: implies(main, said),
-        "unless": lambda main: implies(negation(said), main),
-        "even if": lambda main: main,
-        "and": lambda main: both(said, main) if head.start < host.start else both(main, said),
-        "and not": lambda main: both(main, negation(said)),
-    }
-    is_in_verb_phrase = clause.gaps and relation.startswith("and")  # and so is denied with it
-    return joins[relation](main) if is_in_verb_phrase else context.projected(main, joins[relation])
-
-
-def _relation(head: Head, degrees: list[Phrase]) -> str | None:
-    """The connective, if any, that a subordinate clause amounts to."""
-    word, clause = head.word, head.complements[0]
-    conjunction = " ".join(
-        [*(each.text for each in degrees if each.start < word.position), word.form]
-    )
-    if conditional := _CONDITIONALS.get(conjunction) or _CONDITIONALS.get(word.form):
-        return conditional
-    if word.form == "when" and Spine(clause.body).is_present:
-        return "if"
-    if word.form == "without":
-        return "and not"
-    return "and" if (word.lemma in _VERIDICAL if word.lemma else clause.feature != "to") else None
+    return negation(truth(host, replace(context.negating(), follows_not=True)))
 
 
 def _headed(head: Head, context: Context) -> Formula:

@@ -30,6 +30,7 @@ from ccg_rnng.semantics.english.words import listed, table
 
 _FINITE = ("dcl", "em", "bem")
 _OF_CLAUSES, _OF_PHRASES = table("implications_of_clauses"), table("implications_of_phrases")
+_OF_INFINITIVES = table("implications_of_infinitives")
 _GOVERNING, _SUBJECT_CONTROL = listed("governing_gerunds"), listed("subject_control")
 _DENYING = listed("denying")
 _CONVERSES = {"before": "after", "after": "before"}
@@ -45,7 +46,9 @@ def with_complements_gathered(head: Head, context: Context) -> tuple[Head, Conte
                 head.objects + adjunct.objects,
                 head.complements + adjunct.complements,
             )
-            head = replace(head, objects=objects, complements=clauses)
+            is_prevention = marker == "from" and head.word.lemma in ("keep", "stop")
+            word = replace(head.word, lemma="prevent") if is_prevention else head.word
+            head = replace(head, word=word, objects=objects, complements=clauses)
             context = context.less(adjunct)
     return head, context
 
@@ -62,7 +65,7 @@ def eventuality(
         *[holds(role, event, entity) for role, entity in roles],
         # To deny or doubt a thing is to lean to its negation, and inferences run that way.
         *[holds(CONTENT, event, negation(each) if lemma in _DENYING else each) for each in clauses],
-        _circumstances(event, context),
+        _circumstances(head, event, context),
     )
     return _with_implications(occurs, head, clauses[-1], context) if clauses else occurs
 
@@ -78,10 +81,15 @@ def _controlled(head: Head, complement: Complement, context: Context) -> Formula
 def _with_implications(occurs: Formula, head: Head, clause: Formula, context: Context) -> Formula:
     """*Know*, *manage* and *fail* settle their complement, even when denied (Karttunen 1971)."""
     feature = head.complements[-1].feature
-    signs = (_OF_CLAUSES if feature in _FINITE else _OF_PHRASES).get(head.word.lemma, "o/o")
-    if feature == "qem" or (feature == "ng" and head.word.lemma in ("remember", "forget")):
+    if feature == "qem":
         return occurs
+    verbs = (
+        _OF_CLAUSES if feature in _FINITE else _OF_INFINITIVES if feature == "to" else _OF_PHRASES
+    )
+    signs = verbs.get(head.word.lemma, "o/o")
     follows = {"+": clause, "-": negation(clause), "o": TRUE}
+    if signs == "+/+":  # a fact, even under "might" and "if"
+        context.discourse.presupposed.append(clause)
     if_so, if_not = (follows[sign] for sign in signs.split("/"))
     if not context.is_negated or if_not == TRUE:
         return both(occurs, if_so)
@@ -89,22 +97,24 @@ def _with_implications(occurs: Formula, head: Head, clause: Formula, context: Co
     return if_so if if_so == negation(if_not) else either(occurs, negation(if_not))
 
 
-def _circumstances(event: Variable, context: Context) -> Formula:
+def _circumstances(verb: Head, event: Variable, context: Context) -> Formula:
     heads = {each: head_of(each) for each in in_order(context.adjuncts)}
     clausal = {each: head for each, head in heads.items() if head and head.complements}
     return both(
         conditions([each for each in heads if each not in clausal], event, context.embedded()),
-        *[_linked(head, event, context.embedded()) for head in clausal.values()],
+        *[_linked(head, verb, event, context.embedded()) for head in clausal.values()],
     )
 
 
-def _linked(adjunct: Head, event: Variable, context: Context) -> Formula:
-    """How a clause bears on the event. Whether it is asserted too is settled in `clauses`."""
+def _linked(adjunct: Head, verb: Head, event: Variable, context: Context) -> Formula:
+    """How a clause bears on the event. Whether it is asserted is up to `subordinates`."""
     word = adjunct.word
     if word.lemma in _CONVERSES:  # these relate the two events themselves
         main = Gap()
         hook = silent(_CONVERSES[word.lemma], main)
         return said_by(adjunct, context.binding(main, event).plus(hook))
+    if verb.objects and (word.category.target.name == "PP" or word.lemma == "for"):
+        context = replace(context, subject=verb.objects[0])  # "thanked Lee for singing"
     unspoken = "purpose" if adjunct.complements[0].feature == "to" else "while"
     return holds(word.symbol if word.lemma else unspoken, event, said_by(adjunct, context))
 

@@ -8,6 +8,7 @@ category can therefore lack one, and every step that the rules accept is well ty
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import cache
 from itertools import count
 from typing import TypeAlias
@@ -19,7 +20,7 @@ from ccg_rnng.logic.terms import NoFormula
 from ccg_rnng.semantics.english.context import Budget
 from ccg_rnng.semantics.english.determiners import is_determiner
 from ccg_rnng.semantics.english.phrases import Complement, Coordination, Gap, Head, Modified, Phrase
-from ccg_rnng.semantics.english.words import Word, feature_of, listed, results
+from ccg_rnng.semantics.english.words import Word, feature_of, listed, results, takes_inversion
 from ccg_rnng.semantics.marks import is_punctuation
 from ccg_rnng.tree import Tree
 
@@ -138,10 +139,11 @@ class Composition:
 
     def conjoined(self, conjunction: Meaning | None, value: Meaning, category: Category) -> Meaning:
         name = self._named(conjunction)
+        words = conjunction.words if isinstance(conjunction, Phrase) else ()
 
         def saturated(left: Meaning, *given: Meaning) -> Meaning:
             one, other = self.phrase(left, *given), self.phrase(value, *given)
-            return _coordinated(name, one, other, _noun_phrases(category, given))
+            return _coordinated(name, words, one, other, _noun_phrases(category, given))
 
         return _curried(1 + category.arity, saturated)
 
@@ -193,7 +195,8 @@ def _host_position(category: Category) -> int | None:
     for at, rest in enumerate(results(category)):
         if isinstance(rest, Functor) and shape(rest.result) is shape(rest.argument):
             is_clausal = rest.target.name == "S"
-            if not is_clausal or feature_of(rest.result) == feature_of(rest.argument):
+            is_kept = feature_of(rest.result) == feature_of(rest.argument)
+            if not is_clausal or is_kept or takes_inversion(rest):
                 return at
     return None
 
@@ -229,12 +232,14 @@ def _noun_phrases(category: Category, given: Sequence[Meaning]) -> tuple[Phrase,
     return tuple(each for each in found if isinstance(each, Phrase) and category.target.name == "S")
 
 
-def _coordinated(name: str, left: Phrase, right: Phrase, shared: tuple[Phrase, ...]) -> Phrase:
+def _coordinated(
+    name: str, words: tuple[Word, ...], left: Phrase, right: Phrase, shared: tuple[Phrase, ...]
+) -> Phrase:
     if isinstance(left, Modified) and isinstance(right, Modified) and left.host is right.host:
-        return Modified(left.host, _coordinated(name, left.modifier, right.modifier, ()))
+        return Modified(left.host, _coordinated(name, words, left.modifier, right.modifier, ()))
     # In "Kim, Lee or Ann" the comma means "or".
     if isinstance(right, Coordination) and right.shared == shared and not name:
-        return Coordination(right.conjunction, (left, *right.conjuncts), shared)
+        return replace(right, conjuncts=(left, *right.conjuncts))
     if isinstance(left, Coordination) and left.shared == shared and not left.conjunction:
-        return Coordination(name, (*left.conjuncts, right), shared)
-    return Coordination(name, (left, right), shared)
+        return Coordination(name, (*left.conjuncts, right), shared, words)
+    return Coordination(name, (left, right), shared, words)

@@ -6,7 +6,15 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
-from ccg_rnng.logic.formulas import Entity, Formula, Variable, both, either, negation
+from ccg_rnng.logic.formulas import (
+    Entity,
+    Formula,
+    Variable,
+    both,
+    either,
+    free_variables,
+    negation,
+)
 from ccg_rnng.logic.terms import MAX_SYMBOLS, FormTooLarge
 from ccg_rnng.semantics.english.phrases import Complement, Coordination, Head, Phrase
 from ccg_rnng.semantics.english.words import Word, table
@@ -66,6 +74,12 @@ class Discourse:
     """What a speaker of the text takes for granted, such as that there is a king of France."""
     assumed: list[Formula] = field(default_factory=list)
     """What must hold for the text to be either true or false."""
+    in_view: list[Formula] = field(default_factory=list)
+    """What must hold if *an owl* is the one owl of a scene that another sentence describes too."""
+    asides: list[Formula] | None = None
+    """What the present sentence says by the way. A phrase that is no sentence keeps its own."""
+    agentless: dict[str, None] = field(default_factory=dict)
+    """The verbs that are passive with no *by*."""
     approximations: list[str] = field(default_factory=list)
     """The constructions for which the formula says less than the sentence does."""
     describes_scene: bool = False
@@ -92,6 +106,8 @@ class Context:
     """Whether a negation is about to be applied."""
     is_downward: bool = False
     """Whether *any* means *some* here, as it does under *not* and *if*."""
+    follows_not: bool = False
+    """Whether the negation to come is a *not*, after which *but* brings a correction."""
     is_repeated: bool = False
     """Whether this is a verb phrase that stands in for one left out. It may not hold another."""
 
@@ -103,7 +119,8 @@ class Context:
 
     def opaque(self, is_downward: bool = False) -> Context:
         """Under an operator that comes between a negation and the verb."""
-        return replace(self, is_negated=False, is_downward=self.is_downward or is_downward)
+        is_downward = self.is_downward or is_downward
+        return replace(self, is_negated=False, follows_not=False, is_downward=is_downward)
 
     def embedded(self, is_downward: bool = False) -> Context:
         """For another clause, to which this one's adjuncts do not belong."""
@@ -140,6 +157,13 @@ class Context:
         """
         return negation(around(negation(clause))) if self.is_negated else around(clause)
 
+    def with_aside(self, aside: Formula, clause: Formula) -> Formula:
+        """*Kim, who is a doctor* says that she is one, whatever operator it is under."""
+        if self.discourse.asides is None or free_variables(aside):
+            return self.projected(clause, lambda clause: both(aside, clause))
+        self.discourse.asides.append(aside)
+        return clause
+
     def use(self, word: Word, part_of_speech: str) -> str:
         self.discourse.uses[Use(word.symbol, part_of_speech, word.form)] = None
         return word.symbol
@@ -156,6 +180,12 @@ def connected(
     kind, conjuncts = _CONJUNCTIONS.get(whole.conjunction, "and"), whole.conjuncts
     if kind == "or" or (kind == "nor" and context.is_negated):
         return either(*[meaning(each, context) for each in conjuncts])
+    if whole.conjunction == "but" and context.follows_not and context.is_negated:
+        *denied, correction = conjuncts  # "not an owl but a mouse"
+        return either(
+            *[meaning(each, context) for each in denied],
+            negation(meaning(correction, context.opaque())),
+        )
     context = context.opaque()
 
     def said(conjunct: Phrase) -> Formula:

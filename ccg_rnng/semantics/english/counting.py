@@ -22,23 +22,30 @@ from ccg_rnng.semantics.english.context import Context, Scope
 from ccg_rnng.semantics.english.determiners import Description, described
 from ccg_rnng.semantics.english.nouns import among
 from ccg_rnng.semantics.english.phrases import Complement, Gap, Head, head_of, lemma_of
+from ccg_rnng.semantics.english.referents import PRONOUNS
 from ccg_rnng.semantics.english.words import listed
 
-AT_LEAST, SEVERAL, MORE_THAN = "at_least", "several", "more"
-PROPORTIONS = ("most", "half", "many")
+AT_LEAST, SEVERAL, MORE_THAN, MORE_BY, TIMES = "at_least", "several", "more", "more_by", "times"
+PROPORTIONS = ("almost_all", "most", "half", "many", "share")
+COMPARATIVES = ("more", "fewer", "as many")
 
 _UNITS = listed("units")
+_DENIALS = {"few": "many", "under half": "half", "at most half": "most"}
 
 
 def counted(description: Description, x: Variable, restrictor: Formula, scope: Formula) -> Formula:
     number, noun, fits = description.number or 0, description.noun, both(restrictor, scope)
     match description.force:
-        case "every":
-            return every(x, restrictor, scope)
+        case "every" | "whichever":  # "both" and "neither" have a number
+            return both(at_least(number, x, restrictor), every(x, restrictor, scope))
         case "no":
-            return negation(exists(x, fits))
+            return both(at_least(number, x, restrictor), negation(exists(x, fits)))
         case "number" if noun and noun.lemma in _UNITS:  # one stretch of two hours
             return exists(x, holds("amount", x, str(number)), fits)
+        case "between":
+            return both(
+                at_least(number, x, fits), negation(at_least((description.limit or 0) + 1, x, fits))
+            )
         case "number" | "at least" if number:
             return at_least(number, x, fits)
         case "more than":
@@ -51,16 +58,21 @@ def counted(description: Description, x: Variable, restrictor: Formula, scope: F
             return both(at_least(number, x, fits), negation(at_least(number + 1, x, fits)))
         case "about":
             return holds(f"about_{number}", abstraction(x, fits))
-        case "several" if noun and not noun.is_plural:  # "a lot of time"
+        case "many" if noun and not noun.is_plural:  # "a lot of time"
             return exists(x, holds("much", x), fits)
         case "several":
             return holds(SEVERAL, abstraction(x, fits))
-        case "few":
-            return negation(counted(replace(description, force="many"), x, restrictor, scope))
+        case force if force in _DENIALS:
+            return negation(
+                counted(replace(description, force=_DENIALS[force]), x, restrictor, scope)
+            )
         case "many" if scope == TRUE:  # "there are many owls"
             return holds("many", abstraction(x, fits))
-        case "most" | "half" | "many":
-            return holds(description.force, abstraction(x, restrictor), abstraction(x, scope))
+        case force if force in PROPORTIONS:
+            fraction = [str(number), str(description.limit)] if force == "share" else []
+            return holds(force, *fraction, abstraction(x, restrictor), abstraction(x, scope))
+        case force if force in COMPARATIVES:  # than what, it does not say
+            return exists(x, holds(force.replace(" ", "_"), x), fits)
     return exists(x, fits)
 
 
@@ -83,18 +95,20 @@ def numbers_compared(description: Description, context: Context, scope: Scope) -
         x, y = Variable(), Variable()
         these = abstraction(x, both(among(kind, x, context.embedded()), scope(x, context)))
         those = abstraction(y, both(among(others, y, context.embedded()), said(y)))
-        if kind.force == "more":
-            return holds(MORE_THAN, these, those)
-        are_fewer = holds(MORE_THAN, those, these)
-        return are_fewer if kind.force == "fewer" else negation(are_fewer)
+        if kind.force == "as many" and not kind.number:
+            return negation(holds(MORE_THAN, those, these))
+        pair = (those, these) if kind.force == "fewer" else (these, those)
+        if not kind.number:
+            return holds(MORE_THAN, *pair)
+        return holds(TIMES if kind.force == "as many" else MORE_BY, str(kind.number), *pair)
 
     if clause := _lacking_object(marker):
         return against(kind, lambda y: context.embedded().said_of(clause, y))
     if not standard:
         return None
     rival = described(standard)
-    is_bare_plural = rival.is_plural and not rival.force and not marker.complements
-    if is_bare_plural or not subject or subject not in context.entities:
+    is_bare = not (rival.force or rival.is_name or marker.complements or standard.text in PRONOUNS)
+    if is_bare or not subject or subject not in context.entities:
         return against(rival, lambda y: scope(y, context))
     return context.quantified(
         standard, lambda z, _: against(kind, lambda y: scope(y, context.binding(subject, z)))

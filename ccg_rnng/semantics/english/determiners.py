@@ -10,6 +10,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from ccg_rnng.ccg.category import Atom
+from ccg_rnng.logic.formulas import Entity
 from ccg_rnng.semantics.english.numerals import leading_number
 from ccg_rnng.semantics.english.phrases import (
     Coordination,
@@ -50,6 +51,10 @@ class Description:
     """As in *only owls*."""
     is_human: bool = False
     """As in *nobody*."""
+    is_other_than: Entity | None = None
+    """As in *everyone else*."""
+    limit: int | None = None
+    """A second number: the ten of *between five and ten*, or the three of *two thirds*."""
     is_homogeneous: bool = False
     """Whether its predicate is taken to hold of all that it describes, or else of none."""
 
@@ -76,10 +81,11 @@ class _Determiner(NamedTuple):
     force: str
     number: int | None = None
     length: int = 1
+    limit: int | None = None
 
 
 def is_determiner(word: Word) -> bool:
-    is_article = _FORCES.get(word.form) in ("some", "the", "every", "no", "any")
+    is_article = _FORCES.get(word.form) in ("some", "the", "every", "no", "no: 2", "any")
     return is_article or word.form in _POSSESSIVES
 
 
@@ -98,11 +104,24 @@ def described(phrase: Phrase) -> Description:
         return _of_coordination(core, modifiers)
     description = Description(core, tuple(modifiers))
     if isinstance(core, Head) and core.complements and core.word.lemma.endswith("ever"):
-        return replace(description, force="every")  # "whoever cheats"
+        return replace(description, force="whichever")
     for modifier in modifiers:
         if possessor := _possessor(modifier):
             description = _owned_by(possessor, description.less(modifier))
-    return _with_determiners(description)
+    return _with_superlative(_with_determiners(description))
+
+
+def _with_superlative(description: Description) -> Description:
+    """*The oldest of the owls* is the oldest owl."""
+    whole = next((each for each in description.modifiers if lemma_of(each) == "of"), None)
+    of, word = whole and head_of(whole), description.noun
+    if not (whole and of and of.objects and word and word.tag == "JJS"):
+        return description
+    group = described(of.objects[0])
+    if not (group.noun and group.is_plural):
+        return description
+    modifiers = (*group.modifiers, *description.less(whole).modifiers, description.head)
+    return replace(description, head=Head(replace(group.noun, tag="NN")), modifiers=modifiers)
 
 
 def _of_coordination(core: Coordination, modifiers: list[Phrase]) -> Description:
@@ -110,10 +129,24 @@ def _of_coordination(core: Coordination, modifiers: list[Phrase]) -> Description
     quantifier. A comma alone between two noun phrases is apposition."""
     first, *others = core.conjuncts
     if not core.conjunction and len(others) == 1:
+        if described(others[0]).is_negated:  # "Kim, not Lee"
+            return Description(replace(core, conjunction="and"))
         return described(modified(first, [silent("", others[0]), *modifiers]))
     modifiers = [each for each in modifiers if each.text not in _CORRELATIVES]
+    opening = first.words[:1]
+    if opening and f"{opening[0].form} {core.conjunction}" in ("either or", "neither nor"):
+        first = without(first, frozenset(opening)) or first
+        core = replace(core, conjuncts=(first, *others))
     before = [each for each in modifiers if each.start < core.start]
     after = [each for each in modifiers if each not in before]
+    if core.conjunction == "but" and len(others) == 1:
+        rule, exception = described(modified(first, before)), described(others[0])
+        if rule.force in ("every", "no") and exception.force in ("", "the", "some", "number"):
+            return replace(rule, modifiers=(*rule.modifiers, silent("except", others[0]), *after))
+        if rule.is_negated:  # "not Kim but Lee"
+            return Description(
+                Coordination("and", (modified(first, before), modified(others[0], after)))
+            )
     if before and (outermost := _FORCES.get(before[-1].text)) in ("only", "not"):
         return _under(_Determiner(outermost), _of_coordination(core, before[:-1] + after))
     if core.conjunction == "or" and not any(described(each).force for each in core.conjuncts):
@@ -164,8 +197,10 @@ def _with_determiners(description: Description) -> Description:
 
 def _determines(found: _Determiner, word: Word, previous: str, so_far: Description) -> bool:
     """*All the* and *the three* are determiners twice over. But not *the most*, *a 1990 law*, the
-    *more* of *more careful owls*, a year, or the *one* of *Kim has one*."""
-    if found.force in ("more", "fewer") and found.number is None:
+    *more* of *more careful owls*, a year, the *one* of *Kim has one*, or a relative *that*."""
+    if word.form == "that" and any(each.target.name == "S" for _, each in word.category.arguments):
+        return False
+    if found.force in ("more", "fewer") and found.length == 1:
         degrees = (degree for each in so_far.modifiers for degree in layers(each)[1])
         return not so_far.force and all(degree.text != word.form for degree in degrees)
     if word is so_far.noun and (word.is_numeral or word.form == "one") and not previous:
@@ -180,20 +215,18 @@ def _determines(found: _Determiner, word: Word, previous: str, so_far: Descripti
 
 def _under(determiner: _Determiner, description: Description) -> Description:
     """The description with one more determiner, after any that it has."""
-    force, number, _ = determiner
+    force, number, _, limit = determiner
     if force == "also":
         return description
     if force == "not":
         return replace(description, is_negated=not description.is_negated)
     if force == "only":
         return replace(description, is_exclusive=True)
-    if force == "both":
-        force, number = "every", 2
     if force.endswith("body"):
         force, description = force.removesuffix("body"), replace(description, is_human=True)
     description = replace(description, is_definite=description.is_definite or force == "the")
     if description.force in _UNDECIDED:
-        return replace(description, force=force, number=number)
+        return replace(description, force=force, number=number, limit=limit)
     # "All three" keeps the second number, but "two of the three" the first.
     return (
         replace(description, number=number or description.number)
@@ -205,11 +238,19 @@ def _under(determiner: _Determiner, description: Description) -> Description:
 def _leading(words: Sequence[Word]) -> _Determiner | None:
     """The longest determiner that the words begin with."""
     forms = [word.form for word in words[: _LONGEST * _LONGEST_NUMERAL]]
-    found, number, pattern, at = None, None, list[str](), 0
+    found, numbers, pattern, at = None, list[int](), list[str](), 0
     while at < len(forms) and len(pattern) < _LONGEST:
         value, length = leading_number(forms[at : at + _LONGEST_NUMERAL]) or (None, 1)
         pattern.append(forms[at] if value is None else "#")
-        number, at = value if number is None else number, at + length
-        if force := _FORCES.get(" ".join(forms[:at])) or _FORCES.get(" ".join(pattern)):
-            found = _Determiner(force, number if " ".join(pattern) in _FORCES else None, at)
+        numbers, at = numbers + ([] if value is None else [value]), at + length
+        if entry := _FORCES.get(" ".join(forms[:at])) or _FORCES.get(" ".join(pattern)):
+            force, _, stated = entry.partition(": ")
+            given = iter(numbers if " ".join(pattern) in _FORCES else ())
+            number, limit, *_ = [
+                *(next(given) if each == "#" else int(each) for each in stated.split()),
+                *given,
+                None,
+                None,
+            ]
+            found = _Determiner(force, number, at, limit)
     return found

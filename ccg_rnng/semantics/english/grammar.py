@@ -1,7 +1,6 @@
 """The stages of the grammar, run on a sentence, on a text, or on any node of a derivation."""
 
 import sys
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import NamedTuple
@@ -13,6 +12,7 @@ from ccg_rnng.ccg.rules import RuleSet
 from ccg_rnng.logic.formulas import (
     AND,
     EXISTS,
+    OR,
     TRUE,
     Formula,
     Predication,
@@ -23,7 +23,6 @@ from ccg_rnng.logic.formulas import (
     free_variables,
     holds,
     parts,
-    subformulas,
 )
 from ccg_rnng.logic.notation import constant, read_meaning
 from ccg_rnng.logic.terms import LAMBDA, FormTooLarge, NoFormula, Term
@@ -33,7 +32,7 @@ from ccg_rnng.semantics.english.composition import Composition, Meaning
 from ccg_rnng.semantics.english.context import Context, Discourse, Mention
 from ccg_rnng.semantics.english.determiners import described
 from ccg_rnng.semantics.english.eventless import eventless
-from ccg_rnng.semantics.english.first_order import first_order
+from ccg_rnng.semantics.english.first_order import first_order, small_groups
 from ccg_rnng.semantics.english.modifiers import conditions
 from ccg_rnng.semantics.english.nouns import among
 from ccg_rnng.semantics.english.phrases import Phrase
@@ -45,6 +44,9 @@ STYLES = ("english", "events")
 
 _MOST_NESTED_CALLS = 12_000
 
+Scope = tuple[tuple[str, int], ...]
+"""Operators from the outside in, each with the number of the operand that leads on."""
+
 
 class Reading(NamedTuple):
     """What a text says, in first-order logic, with what its `Discourse` learnt of it."""
@@ -52,8 +54,11 @@ class Reading(NamedTuple):
     formula: Formula
     presupposed: list[Formula]
     assumed: list[Formula]
-    operators: Counter[str]
-    """How often it has each negation, quantifier or modal that is more than plain assertion."""
+    in_view: list[Formula]
+    counts: list[Formula]
+    """For each small number, that so many things make a group of that size."""
+    scopes: dict[str, set[Scope]]
+    """For each predicate, the negations, quantifiers and modals that it stands under."""
     discourse: Discourse
 
 
@@ -69,29 +74,41 @@ def reading(
                 raise NoFormula(f"it is parsed as {tree.label}, and not as a sentence")
             composition = Composition(discourse.budget, first)
             clause = composition.phrase(_composed(tree, rules, composition))
-            clauses.append(truth(clause, Context(discourse)))
+            clauses.append(_sentence(clause, Context(discourse)))
             first += len(tree.leaves)
         said, anaphora = both(*clauses), Anaphora(discourse)
 
         def finished(*formulas: Formula) -> list[Formula]:
             """Less any that is about a variable of the sentence, and so says nothing alone."""
             resolved = (anaphora.resolved(each) for each in formulas)
-            return [
-                first_order(each, discourse.budget) for each in resolved if not free_variables(each)
-            ]
+            return [first_order(each, discourse) for each in resolved if not free_variables(each)]
 
-        [formula] = finished(said)
+        resolved = anaphora.resolved(said)
+        formula = first_order(resolved, discourse)
         presupposed = finished(*discourse.presupposed)
         assumed = finished(*(each for each in discourse.assumed if each != TRUE))
-        return Reading(formula, presupposed, assumed, _operators(said), discourse)
+        in_view = finished(*discourse.in_view)
+        counts = list(small_groups(resolved, discourse.budget))
+        return Reading(formula, presupposed, assumed, in_view, counts, _scopes(resolved), discourse)
 
 
-def _operators(formula: Formula) -> Counter[str]:
-    return Counter(
-        each.predicate if isinstance(each, Predication) else each.sign
-        for each in subformulas(formula)
-        if parts(each) and (isinstance(each, Predication) or each.sign not in (AND, EXISTS))
-    )
+def _scopes(formula: Formula) -> dict[str, set[Scope]]:
+    found: dict[str, set[Scope]] = {}
+    waiting: list[tuple[Formula, Scope]] = [(formula, ())]
+    for each, scope in waiting:
+        name = each.predicate if isinstance(each, Predication) else each.sign
+        if isinstance(each, Predication):
+            found.setdefault(name, set()).add(scope)
+        for at, part in enumerate(parts(each)):
+            step = () if name in (AND, EXISTS) else ((name, at * (name != OR)),)
+            waiting.append((part, scope + step))
+    return found
+
+
+def _sentence(clause: Phrase, context: Context) -> Formula:
+    context.discourse.asides = asides = []
+    said = truth(clause, context)
+    return both(*asides, said)
 
 
 def term_of(tree: Tree[Category], rules: RuleSet, style: str, start: int = 0) -> Term:
@@ -112,7 +129,10 @@ def term_of(tree: Tree[Category], rules: RuleSet, style: str, start: int = 0) ->
         formula = closed(LAMBDA, discourse.asked, Anaphora(discourse).resolved(formula))
         if style == "english" and discourse.approximations:
             raise NoFormula(discourse.approximations[0])
-        formula = (eventless if style == "english" else first_order)(formula, discourse.budget)
+        if style == "english":
+            formula = eventless(formula, discourse.budget)
+        else:
+            formula = first_order(formula, discourse)
     names = [hole.symbol for hole in holes] + names
     return _abstracted(formula, names, _stated(tree, composition.words))
 
@@ -142,7 +162,7 @@ def _said(phrase: Phrase, atom: Atom, context: Context) -> tuple[Formula, list[s
     if not phrase.words:
         raise NoFormula("it has no words but punctuation")
     if atom.name == "S":
-        return truth(phrase, context), []
+        return _sentence(phrase, context), []
     x, description = Variable(), described(phrase)
     if atom.name == "NP" or (atom.name == "N" and (description.force or description.is_name)):
         return quantified(phrase, context, lambda entity, _: holds("#scope", entity)), ["#scope"]

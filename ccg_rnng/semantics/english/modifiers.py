@@ -38,6 +38,7 @@ NEGATIONS, DEGREES = listed("negations"), listed("degrees") | HEDGES
 ADVERBIAL_QUESTIONS = table("adverbial_questions")
 
 _RELATIVE_PRONOUNS, _PREPOSITIONS = listed("relative_pronouns"), table("prepositions")
+_PLACES, _UNITS = listed("places"), listed("units")
 
 
 class Prepositional(NamedTuple):
@@ -63,6 +64,8 @@ def with_prepositions_whole(modifiers: Sequence[Phrase]) -> list[Phrase]:
     for modifier in in_order(sister for each in modifiers for sister in _sisters(each)):
         if joined and f"{joined[-1].text} {lemma_of(modifier)}" in _PREPOSITIONS:
             modifier = Modified(joined.pop(), modifier)
+        elif lemma_of(modifier) in _PLACES:
+            modifier = silent("where", modifier)
         joined.append(modifier)
     return joined
 
@@ -83,7 +86,8 @@ def _is_degree(modifier: Phrase, of: Phrase) -> bool:
     if of.parts:  # "not in the barn", "almost in the barn"
         return head.word.lemma in NEGATIONS or head.word.lemma in HEDGES
     is_adverb = head.word.tag.startswith("RB") and modifier.start < of.start
-    return is_adverb or head.word.lemma in DEGREES or head.word.lemma in NEGATIONS
+    is_measure = head.word.lemma in _UNITS or head.word.tag == "CD"  # "two years older"
+    return is_adverb or is_measure or head.word.lemma in DEGREES or head.word.lemma in NEGATIONS
 
 
 def _second_preposition(modifier: Phrase) -> Head | None:

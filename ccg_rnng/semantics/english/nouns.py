@@ -26,7 +26,7 @@ from ccg_rnng.semantics.english.phrases import Coordination, Head, Phrase, in_or
 from ccg_rnng.semantics.english.referents import PRONOUNS, named
 from ccg_rnng.semantics.english.words import Word, listed
 
-PERSON = "person"
+PERSON, AMONG = "person", "among"
 
 _PRIVATIVE, _NONCOMMITTAL = listed("privative"), listed("noncommittal")
 _FREE_RELATIVES = listed("free_relatives")
@@ -65,6 +65,7 @@ def among(description: Description, entity: Entity, context: Context) -> Formula
         _note_compound(in_order(before)[-1], noun, context)
     return both(
         holds(PERSON, entity) if description.is_human else TRUE,
+        negation(equal(entity, description.is_other_than)) if description.is_other_than else TRUE,
         conditions(before, entity, context, noun),
         _noun(head, entity, context),
         conditions([each for each in modifiers if each not in before], entity, context, noun),
@@ -126,7 +127,7 @@ def _noun(head: Phrase, entity: Entity, context: Context) -> Formula:
         return equal(entity, context.entities[head]) if head in context.entities else TRUE
     word, nouns = head.word, context.discourse.nouns
     if word.form in PRONOUNS:  # "some of them"
-        return context.quantified(head, lambda group, _: holds("of", entity, group))
+        return context.quantified(head, lambda group, _: holds(AMONG, entity, group))
     if word.lemma in _FREE_RELATIVES and head.complements:  # "whatever owl Kim saw"
         kinds = [among(described(each), entity, context) for each in head.objects]
         return both(*kinds, context.said_of(head.complements[0], entity))

@@ -26,6 +26,8 @@ class Phrase:
         words = {word for part in self.parts for word in part.words}
         if isinstance(self, Head) and not self.word.is_silent:
             words.add(self.word)
+        if isinstance(self, Coordination):
+            words.update(self.coordinators)
         return tuple(sorted(words, key=lambda word: word.position))
 
     @property
@@ -87,6 +89,7 @@ class Coordination(Phrase):
     conjuncts: tuple[Phrase, ...]
     shared: tuple[Phrase, ...] = ()
     """The noun phrases that all the conjuncts take as arguments."""
+    coordinators: tuple[Word, ...] = ()
 
     @property
     def parts(self) -> tuple[Phrase, ...]:

@@ -4,8 +4,8 @@ from dataclasses import replace
 
 from ccg_rnng.logic.formulas import Formula
 from ccg_rnng.semantics.english.context import Context
-from ccg_rnng.semantics.english.modifiers import with_prepositions_whole
-from ccg_rnng.semantics.english.phrases import Head, Phrase, lemma_of, silent
+from ccg_rnng.semantics.english.modifiers import prepositional, with_prepositions_whole
+from ccg_rnng.semantics.english.phrases import Head, Modified, Phrase, lemma_of, silent
 from ccg_rnng.semantics.english.quantifiers import all_quantified
 from ccg_rnng.semantics.english.states import adjective, copula, possession
 from ccg_rnng.semantics.english.verbs import event
@@ -13,6 +13,7 @@ from ccg_rnng.semantics.english.verbs import event
 
 def predicate(head: Head, context: Context) -> Formula:
     context = context.with_adjuncts(*with_prepositions_whole(context.adjuncts))
+    head, context = _with_focus(head, context)
     # Both one of its own adjuncts and a later clause may repeat it.
     context.discourse.last_predicate = head, context.adjuncts
     said = _by_kind(head, context)
@@ -20,14 +21,32 @@ def predicate(head: Head, context: Context) -> Formula:
     return said
 
 
+def _with_focus(head: Head, context: Context) -> tuple[Head, Context]:
+    """An adverb *only* is about the prepositional phrase after it, or the last noun phrase."""
+    only = next((each for each in context.adjuncts if each.text == "only"), None)
+    if not only or head.complements:
+        return head, context
+    later = [e for e in context.adjuncts if e.start > only.start and prepositional(e)]
+    host = next((e for e in later if e.start == only.start + 1), later[-1] if later else head)
+    if not isinstance(host, Head) or not host.objects or host.objects[-1] in context.entities:
+        return head, context
+    *others, focus = host.objects
+    if focus.start < only.start or head.word.lemma == "be":  # "is only a child"
+        return head, context
+    focused = replace(host, objects=(*others, Modified(focus, only)))
+    if host is head:
+        return focused, context.less(only)
+    return head, context.less(only, host).plus(focused)
+
+
 def _by_kind(head: Head, context: Context) -> Formula:
     word, subject = head.word, context.entities.get(head.subject) if head.subject else None
     if word.lemma == "be" and word.is_verb:
         return copula(head, context)
     if subject and word.feature == "adj":
-        return all_quantified(head.objects, context, lambda inner: adjective(head, subject, inner))
+        return all_quantified(head.objects, context, lambda inner: adjective(head, inner))
     if subject and word.lemma == "have" and len(head.objects) == 1 and not head.complements:
-        return all_quantified(head.objects, context, lambda inner: possession(head, subject, inner))
+        return all_quantified(head.objects, context, lambda inner: possession(head, inner))
     return event(head, context)
 
 

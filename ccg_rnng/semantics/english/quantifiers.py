@@ -12,22 +12,28 @@ from ccg_rnng.logic.formulas import (
     equal,
     every,
     exists,
+    free_variables,
     implies,
     negation,
 )
 from ccg_rnng.semantics.english.adjectives import comparison_class
 from ccg_rnng.semantics.english.context import Context, Discourse, Scope, connected
-from ccg_rnng.semantics.english.counting import at_least, counted, numbers_compared
+from ccg_rnng.semantics.english.counting import (
+    COMPARATIVES,
+    PROPORTIONS,
+    counted,
+    numbers_compared,
+)
 from ccg_rnng.semantics.english.determiners import Description, described
-from ccg_rnng.semantics.english.modifiers import conditions, prepositional
+from ccg_rnng.semantics.english.modifiers import conditions, prepositional, with_prepositions_whole
 from ccg_rnng.semantics.english.nouns import among
-from ccg_rnng.semantics.english.phrases import Coordination, Gap, Phrase, silent
+from ccg_rnng.semantics.english.phrases import Coordination, Gap, Phrase, lemma_of, silent
 from ccg_rnng.semantics.english.referents import mention, referent
 from ccg_rnng.semantics.english.words import listed
 
 _RECIPROCALS = listed("reciprocals")
 _EXISTENTIAL = ("", "some", "the", "group")
-_DOWNWARD = ("no", "few", "at most", "fewer than")
+_DOWNWARD = ("no", "few", "at most", "fewer than", "under half", "at most half")
 
 Construal = Callable[[Description], Description]
 """How its clause bears on a subject: *owls hunt* is about owls in general."""
@@ -90,8 +96,12 @@ def _quantified(
             lambda x, inner: _quantified(owned, inner.binding(owner, x), scope, construal),
         )
     if found := referent(whole, context):
-        aside = conditions(found.modifiers, found.entity, context.embedded())
-        return context.projected(scope(found.entity, context), lambda clause: both(aside, clause))
+        phrases = [each for each in found.modifiers if prepositional(each)]
+        aside, place = (
+            conditions(each, found.entity, context.embedded())
+            for each in ([each for each in found.modifiers if each not in phrases], phrases)
+        )
+        return context.with_aside(aside, both(place, scope(found.entity, context)))
     return _determined(construal(whole), context, scope)
 
 
@@ -100,23 +110,30 @@ def _only(description: Description, context: Context, scope: Scope) -> Formula:
     if description.force == "number":
         return _quantified(replace(description, force="exactly"), context, scope, _as_it_stands)
     x, some_do = Variable(), _quantified(description, context, scope, _as_it_stands)
+    force = description.force
+    if force in ("several", *PROPORTIONS) or (force == "some" and description.is_plural):
+        rule = replace(description, force="many" if force == "several" else "whichever")
+        return both(some_do, negation(_determined(rule, context, scope)))  # "only some owls"
     return both(some_do, every(x, scope(x, context), among(description, x, context.embedded())))
 
 
 def _determined(description: Description, context: Context, scope: Scope) -> Formula:
     if description.force == "any":
-        description = replace(description, force="some" if context.is_downward else "every")
+        description = replace(description, force="some" if context.is_downward else "whichever")
     x, force = Variable(), description.force
-    if force in ("more", "fewer", "as many") and (
-        compared := numbers_compared(description, context, scope)
-    ):
+    description = _with_others_excepted(description, context)
+    if force in COMPARATIVES and (compared := numbers_compared(description, context, scope)):
         return compared
-    if force in ("every", "no") and (
+    if force in ("every", "whichever", "no") and (
         excepted := _with_exception(description, context.opaque(), scope)
     ):
         return excepted
     context.discourse.mentions[x] = mention(description, context)
-    restrictor = among(description, x, context.embedded(force in ("every", *_DOWNWARD)))
+    restrictor = among(
+        description, x, context.embedded(force in ("every", "whichever", *_DOWNWARD))
+    )
+    if _is_maximal(description, x, restrictor, context):
+        description = replace(description, force=(force := "every"), number=None)
     if force == "no":
         body = scope(x, context.negating())
     else:
@@ -125,8 +142,30 @@ def _determined(description: Description, context: Context, scope: Scope) -> For
     return counted(description, x, restrictor, body)
 
 
+def _is_maximal(description: Description, x: Variable, noun: Formula, context: Context) -> bool:
+    """*The owls* are all the owls. In a scene they are just those in view, and *Kim did not feed
+    the owls* says that she fed none."""
+    is_plain = description.force == "the" and description.is_plural and free_variables(noun) <= {x}
+    is_possessed = not all(each.words for each in description.modifiers)
+    return is_plain and not (
+        is_possessed or context.is_negated or context.discourse.describes_scene
+    )
+
+
+def _with_others_excepted(description: Description, context: Context) -> Description:
+    """*Everyone else* and *no other owl* leave out the subject, or the one earlier name."""
+    other = next((each for each in description.modifiers if each.text in ("else", "other")), None)
+    anchors = [context.subject_entity] if context.subject_entity else context.discourse.names
+    if not other or len(anchors) != 1 or description.force not in ("every", "whichever", "no"):
+        return description
+    if any(lemma_of(each) == "than" for each in description.modifiers):
+        return description
+    return replace(description.less(other), is_other_than=anchors[0])
+
+
 def _with_exception(description: Description, context: Context, scope: Scope) -> Formula | None:
     """*Every owl except Bo slept*: the others did, and Bo is an owl that did not."""
+    description = replace(description, modifiers=(*with_prepositions_whole(description.modifiers),))
     found = ((each, prepositional(each)) for each in description.modifiers)
     exceptions = [(each, pair.object) for each, pair in found if pair and pair.relation == "except"]
     if not exceptions:
@@ -140,6 +179,9 @@ def _with_exception(description: Description, context: Context, scope: Scope) ->
     def breaks_rule(entity: Entity, _: Context) -> Formula:
         return both(among(rest, entity, inside), negation(follows_rule(entity)))
 
+    if (so_many := described(excepted)).force == "number":  # "all but two of the owls"
+        fits = both(among(rest, x, inside), among(so_many, x, inside))
+        return counted(replace(so_many, force="exactly"), x, fits, negation(follows_rule(x)))
     is_other = both(among(rest, x, inside), negation(among(described(excepted), x, inside)))
     return both(every(x, is_other, follows_rule(x)), quantified(excepted, inside, breaks_rule))
 
@@ -148,10 +190,10 @@ def _take_for_granted(
     description: Description, x: Variable, restrictor: Formula, body: Formula, discourse: Discourse
 ) -> None:
     if description.is_definite or description.force == "every":
-        number = description.number if description.force == "every" else None  # "both", "all six"
-        discourse.presupposed.append(at_least(number or 1, x, restrictor))
+        discourse.presupposed.append(exists(x, restrictor))
     if description.is_homogeneous:
-        discourse.assumed.append(counted(description, x, restrictor, TRUE))
-        discourse.assumed.append(implies(exists(x, restrictor, body), every(x, restrictor, body)))
+        granted = discourse.assumed if description.is_definite else discourse.in_view
+        granted.append(counted(description, x, restrictor, TRUE))
+        granted.append(implies(exists(x, restrictor, body), every(x, restrictor, body)))
     if noun := description.noun:
         discourse.assumed += [comparison_class(each, noun) for each in description.modifiers]

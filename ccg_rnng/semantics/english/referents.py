@@ -13,7 +13,9 @@ from ccg_rnng.semantics.english.words import listed, table
 PRONOUNS = table("pronouns")
 EXPLETIVES = ("there", "it")
 """What the subjects of *there is* and *it seems* stand for, which is nothing."""
+WEATHER = listed("weather")
 
+_POSSESSIVES = table("possessives")
 _REFLEXIVES, _TITLES, _GENDERS = listed("reflexives"), listed("titles"), table("people")
 
 
@@ -44,6 +46,13 @@ def referent(description: Description, context: Context) -> Referent | None:
         word.position, PRONOUNS[word.form], subject=excluded
     )
     return Referent(pronoun, description.modifiers)
+
+
+def has_anaphor(phrase: Phrase) -> bool:
+    """Whether any of its words might be bound from outside it."""
+    is_weather = any(word.lemma in WEATHER for word in phrase.words)
+    pronouns = {PRONOUNS.get(word.form) or _POSSESSIVES.get(word.form) for word in phrase.words}
+    return not pronouns.isdisjoint(("he", "she", "they", *["it"] * (not is_weather)))
 
 
 def named(description: Description) -> Referent:

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from ccg_rnng.logic.formulas import TRUE, Entity, Formula, both, holds
+from ccg_rnng.logic.formulas import TRUE, Entity, Formula, both, holds, negation
 from ccg_rnng.semantics.english.adjectives import comparative_among, quality
 from ccg_rnng.semantics.english.complements import eventuality, with_complements_gathered
 from ccg_rnng.semantics.english.context import Context
@@ -28,27 +28,34 @@ from ccg_rnng.semantics.english.phrases import (
 )
 from ccg_rnng.semantics.english.referents import EXPLETIVES
 from ccg_rnng.semantics.english.verbs import HOLDER, event
+from ccg_rnng.semantics.english.words import table
 
-_BE = silent("be")
+_BE, _MODAL_ADJECTIVES = silent("be"), table("modal_adjectives")
 
 
-def adjective(head: Head, holder: Entity, context: Context) -> Formula:
+def adjective(head: Head, context: Context) -> Formula:
+    holder = context.entities[head.shared[0]]
     head, context = with_complements_gathered(head, context)
     degrees = [each for each in context.adjuncts if _grades(each)]
     context = context.less(*degrees)
+    modal = _MODAL_ADJECTIVES.get(head.word.lemma)
+    if modal and head.complements and not head.complements[-1].gaps and not degrees:
+        said = holds(
+            modal.removeprefix("not "), context.embedded().said_of(head.complements[-1], None)
+        )
+        return negation(said) if modal.startswith("not ") else said
     if head.complements:  # to be easy to please is not to be easy
         return eventuality(head, [] if holder in EXPLETIVES else [(HOLDER, holder)], context)
-    said = with_prepositions_whole([Head(head.word), *context.adjuncts])
-    if any(head.word in each.words and prepositional(each) for each in said):  # "close to"
-        return _located(head, holder, context.with_adjuncts(*said))
+    joined = with_prepositions_whole([Head(head.word), *context.adjuncts])
+    if any(head.word in each.words and prepositional(each) for each in joined):  # "close to"
+        return _located(head, holder, context.with_adjuncts(*joined))
     if found := comparative_among([modified(Head(head.word), degrees), *context.adjuncts]):
         return both(
             found.said_of(holder, context), _state(_BE, holder, context.less(*found.phrases))
         )
-    measures = [holds("amount", holder, context.entities[each]) for each in head.objects]
-    return both(
-        quality(head.word, degrees, holder, context), *measures, _state(head, holder, context)
-    )
+    if head.objects:  # who is ten years old need not be old
+        return holds(head.word.symbol, holder, *[context.entities[each] for each in head.objects])
+    return both(quality(head.word, degrees, holder, context), _state(head, holder, context))
 
 
 def _grades(adjunct: Phrase) -> bool:
@@ -59,9 +66,9 @@ def _grades(adjunct: Phrase) -> bool:
     )
 
 
-def possession(have: Head, owner: Entity, context: Context) -> Formula:
+def possession(have: Head, context: Context) -> Formula:
     """*Have* is a relation, like *of* and *with*. An adjunct says where or how the thing is had."""
-    thing = context.entities[have.objects[0]]
+    owner, thing = context.entities[have.shared[0]], context.entities[have.objects[0]]
     return both(holds("have", owner, thing), _state(_BE, thing, context))
 
 

@@ -11,6 +11,7 @@ from ccg_rnng.semantics.english.modifiers import NEGATIONS
 from ccg_rnng.semantics.english.phrases import (
     Coordination,
     Head,
+    Modified,
     Phrase,
     head_of,
     in_order,
@@ -19,6 +20,7 @@ from ccg_rnng.semantics.english.phrases import (
     modified,
 )
 from ccg_rnng.semantics.english.quantifiers import quantified
+from ccg_rnng.semantics.english.referents import WEATHER
 from ccg_rnng.semantics.english.words import listed
 
 _FLOATING, _COLLECTIVE = listed("floating_quantifiers"), listed("collective")
@@ -29,7 +31,7 @@ _CAN_BE_SPECIFIC = ("", "the", "some", "number", "group", "several")
 def with_subject(subject: Phrase, clause: Phrase, context: Context) -> Formula:
     """The clause's truth conditions, in the scope of a subject that is not yet quantified."""
     spine = Spine(clause)
-    if expletive := _expletive(subject):
+    if expletive := _expletive(subject, spine):
         context.discourse.describes_scene |= expletive == "there" and spine.is_present
         return context.binding(subject, expletive).truth(clause)
     context.discourse.describes_scene |= spine.is_in_view
@@ -39,6 +41,8 @@ def with_subject(subject: Phrase, clause: Phrase, context: Context) -> Formula:
     def scope(entity: Entity, inner: Context) -> Formula:
         return inner.binding(subject, entity).truth(clause)
 
+    if isinstance(clause, Head | Modified | Coordination) and subject is clause.shared[0]:
+        context = replace(context, subject=None)  # an outer subject is no rival of this one
     head, group = described(whole).head, Variable()
     if isinstance(head, Coordination) and head.conjunction == "and" and _is_collective(spine):
         parts = quantified(head, context.embedded(), lambda x, _: holds("part", x, group))
@@ -46,9 +50,16 @@ def with_subject(subject: Phrase, clause: Phrase, context: Context) -> Formula:
     return quantified(whole, context, scope, lambda description: _construed(description, spine))
 
 
-def _expletive(subject: Phrase) -> str | None:
+def _expletive(subject: Phrase, spine: "Spine") -> str | None:
     is_marked = any("expl" in word.category.target.features for word in subject.words)
+    is_marked |= spine.verb is not None and spine.verb.word.lemma in WEATHER
     return subject.text if subject.text == "there" or (subject.text == "it" and is_marked) else None
+
+
+def begins_subject(adverb: Phrase, clause: Phrase) -> bool:
+    """Whether it is the *almost* of *Almost every owl hunts*."""
+    subject = clause.shared[:1] if isinstance(clause, Head | Modified | Coordination) else ()
+    return any(_belongs_to(each, adverb) for each in subject) and adverb.text not in NEGATIONS
 
 
 def _belongs_to(subject: Phrase, adjunct: Phrase) -> bool:

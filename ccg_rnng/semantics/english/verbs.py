@@ -14,7 +14,6 @@ from ccg_rnng.logic.formulas import (
     abstraction,
     both,
     every,
-    exists,
     holds,
 )
 from ccg_rnng.semantics.english.adjectives import comparative_among, standard_of
@@ -86,6 +85,8 @@ def _event(verb: Head, context: Context, variable: Variable | None = None) -> Fo
         if role := marked.pop(found.relation, ""):
             roles.append((role, context.entities[found.object]))
             context = context.less(adjunct)
+    if is_passive and all(role != AGENT for role, _ in roles):
+        context.discourse.agentless[verb.word.symbol] = None
     roles.sort(key=lambda role: ROLES.index(role[0]) if role[0] in ROLES else len(ROLES))
     return eventuality(verb, roles, context, variable)
 
@@ -117,7 +118,7 @@ def _note_compound(verb: Word, particle: Phrase, context: Context) -> None:
 
 
 def _compared(verb: Head, context: Context) -> Formula | None:
-    """*Kim ran faster than Lee*: Lee ran too, but never as fast as Kim did."""
+    """*Kim ran faster than Lee*: both ran, and each run of Kim was the faster."""
     found, subject = comparative_among(context.adjuncts), verb.subject
     if not found or not subject:
         return None
@@ -128,6 +129,6 @@ def _compared(verb: Head, context: Context) -> Formula | None:
         if not (isinstance(one, Quantified) and isinstance(other, Quantified)):
             return one
         outdoes_all = every(theirs, other.body, found.relation.between(own, theirs))
-        return both(other, exists(own, one.body, outdoes_all))
+        return both(one, other, every(own, one.body, outdoes_all))
 
     return context.quantified(found.standard, outdone)

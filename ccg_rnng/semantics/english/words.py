@@ -75,11 +75,18 @@ class Word:
         r"""Parsers give adverbs such categories as `(S[ng]\NP)/(S[ng]\NP)`, as verbs have."""
         if self.category.target.name != "S" or self.feature not in _VERB_FORMS:
             return False
+        if self.inverts:
+            return False
         if not any(result.is_modifier for result in results(self.category)):
             return True
         if _TAKES_ONE_NOMINAL.fullmatch(str(self.category)):
             return self.tag != "IN"
         return bool(self.feature) and (self.tag.startswith("VB") or self.lemma in _AUXILIARIES)
+
+    @property
+    def inverts(self) -> bool:
+        """As *so* does in *so did Lee*."""
+        return any(map(takes_inversion, results(self.category)))
 
     @property
     def is_numeral(self) -> bool:
@@ -102,6 +109,11 @@ class Word:
 
 def feature_of(category: Category) -> str:
     return next((each for each in category.target.features if each != "X"), "")
+
+
+def takes_inversion(category: Category) -> bool:
+    r"""Whether it is `S[dcl]/S[inv]` or the like, which is a modifier in all but its feature."""
+    return category.arity == 1 and str(category).endswith("/S[inv]") and category.target.name == "S"
 
 
 def results(category: Category) -> list[Category]:
