@@ -3,6 +3,9 @@
     python benchmarks/entailment.py english
     python benchmarks/entailment.py english-roberta --only sick fracas
 
+`coverage` counts the declaratives whose formula is closed and first-order. `cases`, `fracas` and
+`sick` give accuracy, and problems a CPU second on one thread, parsing included.
+
 The data is read from $CCG_RNNG_DATA, or from ../shared/data. It needs Z3 and WordNet.
 """
 

@@ -60,6 +60,9 @@ def arithmetic(vocabulary: Vocabulary) -> Iterator[Formula]:
         yield _whenever(_compared(stronger), _compared(weaker))
     if LARGER in relations:
         yield from _order(numbers, AS_LARGE if AS_LARGE in relations else LARGER)
+        if sum(signature(atom) == f"{LARGER}_gg" for atom in atoms) > 2:
+            below = every(_THIRD, holds(LARGER, _RIVAL, _THIRD), holds(LARGER, _GROUP, _THIRD))
+            yield _whenever(_compared(LARGER), below)
         yield from _margins(atoms, numbers)
         yield from _shares(atoms)
 
@@ -78,8 +81,6 @@ def _sizes(numbers: list[int], has_several: bool) -> Iterator[Formula]:
 def _order(numbers: list[int], converse: str) -> Iterator[Formula]:
     larger = _compared(LARGER)
     yield _whenever(larger, both(negation(holds(converse, _RIVAL, _GROUP)), _has_members(2)))
-    outweighed = every(_THIRD, holds(LARGER, _RIVAL, _THIRD), holds(LARGER, _GROUP, _THIRD))
-    yield _whenever(larger, outweighed)
     for number in numbers:
         yield _whenever(both(larger, _at_least(number, _RIVAL)), _up_to(number + 1, numbers))
         yield _whenever(both(_at_least(number), negation(_at_least(number, _RIVAL))), larger)

@@ -55,13 +55,17 @@ def _names(vocabulary: Vocabulary) -> Iterator[Formula]:
 
 
 def _people(vocabulary: Vocabulary) -> Iterator[Formula]:
-    """Who can be *someone*."""
+    """Who can be *someone*, and that a man and a woman are two."""
+    nouns = [noun for noun in vocabulary.predicates if noun in _PEOPLE]
+    for one, other in combinations(nouns, 2):
+        if {_PEOPLE[one], _PEOPLE[other]} == {"he", "she"} and vocabulary.sorts(EQUALS):
+            yield from vocabulary.implications(one, other, INDIVIDUAL, is_denied=True)
     if vocabulary.sorts(PERSON):
         arguments = {each for atom in vocabulary.atoms for each in atom.arguments}
         pronouns = [each for each in _PERSONAL_PRONOUNS if each in arguments]
         yield from (holds(PERSON, name) for name in [*vocabulary.names, *pronouns])
-        for noun in vocabulary.predicates:
-            if noun in _PEOPLE and noun != PERSON:
+        for noun in nouns:
+            if noun != PERSON:
                 yield from vocabulary.implications(noun, PERSON)
 
 

@@ -22,7 +22,7 @@ from ccg_rnng.semantics.english.grammar import Reading, reading
 from ccg_rnng.semantics.english.verbs import ROLES
 from ccg_rnng.tree import Tree
 
-MARGIN = 6.0
+MARGIN = 4.0
 """How much less likely than the best a further parse may be, in nats."""
 MOST_READINGS = 8
 

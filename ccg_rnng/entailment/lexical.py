@@ -15,6 +15,7 @@ from ccg_rnng.logic.formulas import (
     abstraction,
     applied,
     closed,
+    either,
     every,
     exists,
     holds,
@@ -74,6 +75,12 @@ def _derivations(derived: Use, base: Use) -> Iterator[Formula]:
         yield every(x, exists(event, holds(base.symbol, event), holds(AGENT, event, x)), said)
     elif pair == (ADJECTIVE, NOUN) and suffix == "ed":  # bearded
         yield _same(x, said, has)
+    elif pair == (ADJECTIVE, NOUN) and derived.symbol[-1] == "y" and derived.symbol[:-1] in stems:
+        is_covered = holds("cover", event), holds(THEME, event, x)  # snowy
+        means = either(holds(AGENT, event, y), holds("with", event, y), holds("in", event, y))
+        yield every(x, exists(y, holds(base.symbol, y), exists(event, *is_covered, means)), said)
+    elif pair == (ADJECTIVE, KIND) and derived.symbol[-1] == "y" and derived.symbol[:-1] in stems:
+        yield _same(x, said, _said_of(base, x))  # a grassy field, a grass field
     elif pair == (ADJECTIVE, NOUN) and derived.symbol == base.symbol + "less":
         yield _same(x, said, negation(has))
 

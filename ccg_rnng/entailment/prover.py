@@ -11,6 +11,7 @@ from ccg_rnng.logic.formulas import (
     AND,
     EQUALS,
     EVENT,
+    EXISTS,
     GROUP,
     IFF,
     IMPLIES,
@@ -23,6 +24,9 @@ from ccg_rnng.logic.formulas import (
     Predication,
     Quantified,
     Variable,
+    closed,
+    either,
+    equal,
     signature,
     sort_of,
 )
@@ -30,7 +34,16 @@ from ccg_rnng.logic.terms import NOT
 
 _SIGNS = {AND: "and true", OR: "or false", NOT: "not", IMPLIES: "=>", IFF: "="}
 _SORTS = "".join(f"(declare-sort {sort} 0)" for sort in (INDIVIDUAL, EVENT, SITUATION, GROUP))
-_SHARE, _QUICK_SHARE = 4, 80
+_SHARE, _QUICK_SHARE = 4, 20
+
+
+def _at_most(number: int, sort: str) -> Formula:
+    anything, things = Variable(sort), [Variable(sort) for _ in range(number)]
+    is_one = either(*[equal(anything, each) for each in things])
+    return closed(EXISTS, things, closed(ALL, [anything], is_one))
+
+
+_SMALL_WORLD = [*map(_at_most, (4, 4, 2, 4), (INDIVIDUAL, EVENT, SITUATION, GROUP))]
 
 
 class Outcome(Enum):
@@ -58,23 +71,20 @@ class Prover:
 
     def check(self, formulas: Sequence[Formula], is_quick: bool = False) -> Outcome:
         """No check gets all the steps, since the next may be easier."""
-        steps = self._limit // (_QUICK_SHARE if is_quick else _SHARE)
+        quick, thorough = self._limit // _QUICK_SHARE, self._limit // _SHARE
         # Most sets that have a model have one in which each predicate holds of all or of nothing,
         # and that kind is far quicker to look for.
-        if self._solved(formulas, steps, is_uniform=True) is Outcome.CONSISTENT:
+        if self._solved(formulas, quick, is_uniform=True) is Outcome.CONSISTENT:
             return Outcome.CONSISTENT
-        return self._solved(formulas, steps, is_uniform=False)
+        outcome = self._solved(formulas, quick)
+        if outcome is not Outcome.UNKNOWN or is_quick:
+            return outcome
+        # Left to itself, Z3 may go on inventing a new mouse for each new owl.
+        if self._solved([*formulas, *_SMALL_WORLD], thorough) is Outcome.CONSISTENT:
+            return Outcome.CONSISTENT
+        return self._solved(formulas, thorough)
 
-    def needed(self, axioms: Sequence[Formula], formulas: Sequence[Formula]) -> list[Formula]:
-        """Of axioms that are inconsistent with the formulas, those that cannot be spared."""
-        kept = list(axioms)
-        for axiom in axioms:
-            others = [each for each in kept if each is not axiom]
-            if self.check([*others, *formulas], is_quick=True) is Outcome.INCONSISTENT:
-                kept = others
-        return kept
-
-    def _solved(self, formulas: Sequence[Formula], steps: int, is_uniform: bool) -> Outcome:
+    def _solved(self, formulas: Sequence[Formula], steps: int, is_uniform: bool = False) -> Outcome:
         steps = min(steps, self._limit - self._spent)
         if steps < 1:  # to Z3, 0 is no limit
             return Outcome.UNKNOWN
@@ -125,3 +135,13 @@ class Prover:
             self._symbols[key] = f"f{len(self._symbols)}"
             self._declarations.append(f"(declare-fun {self._symbols[key]} {type_})")
         return self._symbols[key]
+
+
+def needed(axioms: Sequence[Formula], formulas: Sequence[Formula], limit: int) -> list[Formula]:
+    """Of axioms that are inconsistent with the formulas, those that cannot be spared."""
+    kept = list(axioms)
+    for axiom in axioms:
+        others = [each for each in kept if each is not axiom]
+        if Prover(limit).check([*others, *formulas], is_quick=True) is Outcome.INCONSISTENT:
+            kept = others
+    return kept

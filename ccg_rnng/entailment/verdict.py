@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from ccg_rnng.entailment.limits import DEFAULT_LIMIT
 from ccg_rnng.entailment.problems import CONTRADICTION, NEUTRAL
-from ccg_rnng.entailment.prover import Prover
+from ccg_rnng.entailment.prover import needed
 from ccg_rnng.logic.formulas import Formula, as_term, negation
 from ccg_rnng.logic.notation import as_text
 from ccg_rnng.logic.terms import build
@@ -69,7 +69,7 @@ class Verdict:
         if not self.question or self.answer == NEUTRAL:
             return []
         axioms, claims = self.question.axioms_for(self.answer), self.question.refuting(self.answer)
-        return [*map(text_of, Prover(DEFAULT_LIMIT).needed(axioms, claims))]
+        return [*map(text_of, needed(axioms, claims, DEFAULT_LIMIT))]
 
     def tptp(self) -> str:
         """The problem for another prover. For a contradiction, the conjecture is the denial."""

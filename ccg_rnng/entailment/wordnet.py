@@ -55,8 +55,9 @@ class WordNet:
         return any(antonym.name() == other for lemma in lemmas for antonym in lemma.antonyms())
 
     def _look_up(self, word: str, part_of_speech: str) -> list[Any]:
-        senses: list[Any] = self._wordnet.synsets(word, _PARTS_OF_SPEECH[part_of_speech])
-        return senses
+        spellings = dict.fromkeys([word, word.replace("_", "-"), word.replace("-", "_")])
+        tag = _PARTS_OF_SPEECH[part_of_speech]
+        return [sense for each in spellings for sense in self._wordnet.synsets(each, tag)]
 
     def _closure(self, word: str, part_of_speech: str) -> set[Any]:
         found = self._senses(word, part_of_speech)[:SENSES]

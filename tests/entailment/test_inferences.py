@@ -41,6 +41,20 @@ Kim fed her donkey. > Kim has a donkey.
 Kim slept. > Someone slept.
 An owl is singing in a barn. > A singing owl is singing.
 A man is singing. > A singer is singing.
+Nobody but Kim slept. > Kim slept.
+Kim slept. Every other farmer sang. Lee is a farmer. > Lee sang.
+Almost every owl slept. > Most owls slept.
+Two thirds of the owls slept. > Most owls slept.
+Kim has more books than Lee. Lee has two books. > Kim has three books.
+Kim has as many books as Lee. Lee has five books. > Kim has five books.
+Kim read twice as many books as Lee. Lee read three books. > Kim read six books.
+Kim ran faster than Lee. Lee ran faster than Ann. > Kim ran faster than Ann.
+Kim owns several donkeys. Lee feeds them. > Lee feeds every donkey that Kim owns.
+Two owls sang. One of them slept. > An owl slept.
+Kim will leave only if Lee sings. Lee does not sing. > Kim will not leave.
+Kim might know that Lee left. > Lee left.
+Kim knows that Lee left. > Kim believes that Lee left.
+Bo was fed. > Someone fed Bo.
 """
 CONTRADICTED = """
 None of the owls slept. > An owl slept.
@@ -56,6 +70,9 @@ Bo is a small owl. > Bo is a big owl.
 Kim is a former doctor. > Kim is a doctor.
 The owls did not sleep. > The owls slept.
 An owl is not singing. > An owl is singing.
+No owl slept. > Every owl slept.
+Only some owls slept. > Every owl slept.
+All but two owls slept. > Every owl slept.
 """
 OPEN = """
 Not all the owls slept. > No owl slept.
@@ -75,6 +92,13 @@ Kim is an alleged thief. > Kim is a thief.
 Kim is a good doctor. Kim is a singer. > Kim is a good singer.
 Bo is a small elephant. Every elephant is an animal. > Bo is a small animal.
 Kim and Lee met. > Kim met.
+An owl is not singing. > No owl is singing.
+An owl slept. > The owls slept.
+Both owls slept. > Both old owls slept.
+Every owl saw a mouse. > There is a mouse that every owl saw.
+Any owl who sings sleeps. > An owl sings.
+Few owls sing if it rains. > It rains.
+If Kim has a donkey , her donkey sleeps. > Kim has a donkey.
 """
 ANSWERS = {
     problem: answer
@@ -137,6 +161,10 @@ def test_a_further_parse_is_tried_if_it_is_likely_enough(loss, answer):
     assert decide([premise], [[OF_VERB]], RULES).answer == answer
 
 
-def test_a_further_parse_may_not_lose_a_modal():
-    premise = [derived("Kim might leave"), derived("Kim left")]
-    assert decide([premise], [[derived("Kim left")]], RULES).answer == "neutral"
+@pytest.mark.parametrize(
+    ("best", "further"),
+    [("Kim might leave", "Kim left"), ("Kim left only if Lee sang", "Kim left if Lee sang")],
+)
+def test_a_further_parse_may_not_move_a_word_out_of_its_scope(best, further):
+    premises = [[derived(best), derived(further)], [derived("Lee sang")]]
+    assert decide(premises, [[derived("Kim left")]], RULES).answer == "neutral"

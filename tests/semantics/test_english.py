@@ -7,6 +7,7 @@ from nltk.sem import Assignment, Model, Valuation
 from nltk.sem.logic import Expression
 
 from ccg_rnng import Lexicon, NoFormula, Templates, formula, logical_form, write_treebank
+from ccg_rnng.semantics.distinct import new_meanings
 from ccg_rnng.tree import failed_tree
 from tests.semantics.derivations import RULES, C, derivation
 from tests.semantics.english import derived
@@ -23,6 +24,12 @@ SIMPLE = {
     "any owl hunts": "all x.(owl(x) -> hunt(x))",
     "owls hunt": "all x.(owl(x) -> hunt(x))",
     "owls slept": "exists x.(owl(x) & sleep(x))",
+    "the owls slept": "all x.(owl(x) -> sleep(x))",
+    "Kim did not feed the owls": "-exists x.(owl(x) & feed(kim,x))",
+    "Kim ate everything that Lee saw": "all x.(see(lee,x) -> eat(kim,x))",
+    "Kim ate little meat": "-exists x.(much(x) & meat(x) & eat(kim,x))",
+    "Kim only fed Bo": "feed(kim,bo) & all x.(feed(kim,x) -> (x = bo))",
+    "some but not all owls slept": "exists x.(owl(x) & sleep(x)) & -all x.(owl(x) -> sleep(x))",
     "only Kim slept": "sleep(kim) & all x.(sleep(x) -> (x = kim))",
     "two owls slept": "exists x y.(-(x = y) & owl(x) & sleep(x) & owl(y) & sleep(y))",
     "most owls hunt": r"most(\x.owl(x),\x.hunt(x))",
@@ -65,6 +72,11 @@ SIMPLE = {
     "Kim must not leave": "must(-leave(kim))",
     "Kim can not leave": "-can(leave(kim))",
     "Kim sleeps only if Lee sings": "sleep(kim) -> sing(lee)",
+    "Kim sleeps if and only if Lee sings": "(sing(lee) -> sleep(kim)) & (sleep(kim) -> sing(lee))",
+    "Kim will leave if it rains": "rain -> will(leave(kim))",
+    "Kim decided not to leave": "decide(kim,-leave(kim))",
+    "Kim is not a farmer but a doctor": "-exists x.(farmer(x) & (kim = x)) & doctor(kim)",
+    "if Kim who sang left , Lee slept": "sing(kim) & (leave(kim) -> sleep(lee))",
     "Kim sleeps unless Lee sings": "-sing(lee) -> sleep(kim)",
     # Anaphora
     "every owl fed itself": "all x.(owl(x) -> feed(x,x))",
@@ -76,6 +88,9 @@ SIMPLE = {
         "all x y.(farmer(x) & donkey(y) & own(x,y) -> feed(x,y))"
     ),
     "if Kim saw Lee , he left": "see(kim,lee) -> leave(he)",
+    "every farmer sleeps if he sings": "all x.(farmer(x) -> (sing(x) -> sleep(x)))",
+    "Kim sang and so did Lee": "sing(kim) & sing(lee)",
+    "Kim did not sing and neither did Lee": "-sing(kim) & -sing(lee)",
     "Kim sang and Lee did too": "sing(kim) & sing(lee)",
 }
 
@@ -151,6 +166,20 @@ def test_an_argument_cluster_is_two_givings():
         f"< ? Kim:NP < ? gave:{verb} < {cluster} {lee} < {cluster}[conj] and:conj {ann} > > > >"
     )
     assert formula(tree, RULES, ENGLISH) == "(give(kim,bo,lee) & give(kim,al,ann))"
+
+
+def test_a_verb_that_is_left_out_of_the_second_clause_is_repeated():
+    tree = derivation(
+        r"< S[dcl] < ? Kim:NP < ? fed:(S[dcl]\NP)/NP Bo:NP > > < S[dcl][conj] and:conj"
+        r" < ? Lee:NP < ? an:(S[dcl]\NP)/NP < NP owl:N > > > > >"
+    )
+    assert formula(tree, RULES, ENGLISH) == "(feed(kim,bo) & exists x1.(owl(x1) & feed(lee,x1)))"
+
+
+def test_derivations_with_no_formula_are_still_told_apart():
+    is_new = new_meanings(RULES, ENGLISH)
+    trees = [derived(sentence) for sentence in ("Kim did", "Kim did", "Lee did")]
+    assert list(map(is_new, trees)) == [True, False, True]
 
 
 def test_the_order_in_which_adjuncts_attach_does_not_show():

@@ -1,7 +1,8 @@
 """Every derivation gets a meaning, whatever its words and however it branches."""
 
 import random
-from itertools import islice
+import tomllib
+from itertools import chain, count, islice
 
 import pytest
 from hypothesis import given
@@ -11,20 +12,30 @@ from nltk.sem.logic import Expression
 from ccg_rnng import NoFormula, Templates, Tree, formula, read_treebank, rebranch, strategies
 from ccg_rnng.logic.formulas import EQUALS, free_variables, predications, sort_of
 from ccg_rnng.logic.terms import FormTooLarge
+from ccg_rnng.resources import GRAMMAR
 from ccg_rnng.semantics.logical_forms import first_order_formula
 from tests.semantics import derivations as generated
 from tests.semantics.derivations import RULES, C, combined, derivation, rearranged
 from tests.semantics.english import WORDS, derived
 
 ENGLISH, EVENTS = Templates.load("english"), Templates.load("events")
-VOCABULARY = sorted({word for words in WORDS.values() for word in words.split()} - {","})
+PLAIN = sorted({word for words in WORDS.values() for word in words.split()} - {","})
+SPECIAL = [
+    entry.replace("#", "2").split("_")
+    for table in tomllib.loads((GRAMMAR / "english-words.toml").read_text("utf-8")).values()
+    for entries in table.values()
+    if isinstance(entries, str)
+    for entry in entries.split()
+]
 SEEDS = st.integers(0, 10_000).map(random.Random)
 
 
 def with_english_words(tree, seed):
     """Any word at any category, so that each special word meets categories that it never has."""
+    entries = (seed.choice([[seed.choice(PLAIN)], seed.choice(SPECIAL)]) for _ in count())
+    words = chain.from_iterable(entries)
     return tree.fold(
-        lambda node, below: Tree(node.label, tuple(below), "" if below else seed.choice(VOCABULARY))
+        lambda node, below: Tree(node.label, tuple(below), "" if below else next(words))
     )
 
 
@@ -62,7 +73,7 @@ def test_each_of_ccgbanks_lexical_categories_has_a_meaning(real_data):
     seed = random.Random(0)
     for line in (real_data / "categories/ccgbank-lexical-categories.txt").read_text().split():
         if "/)" not in line:  # CCGbank's one malformed category
-            assert_has_a_meaning(Tree(C(line), word=seed.choice(VOCABULARY)))
+            assert_has_a_meaning(Tree(C(line), word=seed.choice(PLAIN)))
 
 
 @pytest.mark.parametrize("name", ["sick/candc.pl.gz", "sick/easyccg.pl.gz"])

@@ -57,7 +57,7 @@ def quality(
     context.discourse.uses[Use(symbol, ADVERB if is_event else ADJECTIVE, word.form)] = None
     is_relative = symbol in _SIZES or (symbol in _SKILLS and _is_role(noun))
     arguments = [entity, noun.symbol] if noun and is_relative else [entity]
-    words = _words_of(degrees)
+    words = _words_of(degrees, word)
     is_measured = any(each.lemma in _UNITS for each in words)
     said = [] if is_measured or any(each.lemma in HEDGES for each in words) else [symbol]
     if words:  # very_tall
@@ -65,8 +65,14 @@ def quality(
     return both(*[holds(name, *arguments) for name in said])
 
 
-def _words_of(degrees: Sequence[Phrase]) -> list[Word]:
-    return [word for each in in_order(degrees) if each.text not in _VACUOUS for word in each.words]
+def _words_of(degrees: Sequence[Phrase], graded: Word) -> list[Word]:
+    """*Too* says something in *too old*, and nothing in *old too*."""
+    return [
+        word
+        for each in in_order(degrees)
+        if each.text not in _VACUOUS or (each.text == "too" and each.start < graded.position)
+        for word in each.words
+    ]
 
 
 def _is_role(noun: Word | None) -> bool:
@@ -117,21 +123,21 @@ def comparison(
 ) -> Comparison | None:
     """What *taller*, *less tall* or *as tall* compares; or *tallest* and *least tall*."""
     marks, endings = (_SUPERLATIVE, ("st",)) if superlative else (_COMPARATIVE, ("er", "worse"))
-    before = [each.form for each in _words_of(degrees) if each.position < word.position]
+    before = [each.form for each in _words_of(degrees, word) if each.position < word.position]
     if before and before[-1] in marks:
         adjective = word.form.removesuffix("ly")  # "more slowly" is "slower"
         scale = adjective if adjective in paradigms("adj").lemmas else word.form
         return Comparison(constant(scale), marks[before[-1]], tuple(before[:-1]))
     stem = _IRREGULAR.get(word.form) or lemmatize(word.form, "JJS" if superlative else "JJR")
     can_be_graded = word.tag.startswith(("JJ", "RB")) or word.feature == "adj"
-    is_inflected = can_be_graded and word.form.endswith(endings) and stem != word.form
+    is_inflected = can_be_graded and word.form.endswith(endings) and stem != word.form != "rather"
     return Comparison(constant(stem), "more", tuple(before)) if is_inflected else None
 
 
 def standard_of(modifier: Phrase) -> Phrase | None:
     """*Lee*, in *than Lee*, *as Lee* and *than Lee is*."""
     head = head_of(modifier)
-    if not head or head.word.form not in ("than", "as"):
+    if not head or head.word.form not in ("than", "as") or (head.objects and head.complements):
         return None
     if head.complements and (verb := head_of(head.complements[0].body)):
         return verb.subject

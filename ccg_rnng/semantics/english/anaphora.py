@@ -74,8 +74,8 @@ class Anaphora:
                 if sign == EXISTS and isinstance(formula, Quantified):
                     self._properties[variable] = formula.body
                 return formula
-            case Predication(predicate, (Variable() as one, group)) if predicate == AMONG:
-                return self._among(one, group, accessible)
+            case Predication(predicate, (one, group)) if predicate == AMONG:
+                return self._among(self._argument(one, accessible), group, accessible)
             case Predication(predicate, (*numbers, Quantified() as restrictor, scope)) if (
                 predicate in PROPORTIONS
             ):
@@ -126,7 +126,7 @@ class Anaphora:
         return abstraction(x, closed(EXISTS, crossing, noun)), abstraction(x, verb)
 
     def _among(
-        self, one: Variable, group: Entity | Formula, accessible: Sequence[Variable]
+        self, one: Entity | Formula, group: Entity | Formula, accessible: Sequence[Variable]
     ) -> Formula:
         """*One of them*, after *two owls sang*, is an owl that sang."""
         first, group = len(self._used), self._argument(group, accessible)
@@ -181,13 +181,15 @@ class Anaphora:
         self, anaphor: Mention, entities: Sequence[Entity], excluded: Entity | None
     ) -> dict[Entity, Mention]:
         mentions = self._discourse.mentions
-        return {
-            entity: mentions[entity]
+        # A clause that is both asserted and related to another is there twice. The nearer counts.
+        found = {
+            entity if isinstance(entity, str) else mentions[entity].position: entity
             for entity in entities
             if entity in mentions
             and mentions[entity].position < anaphor.position
             and entity != excluded
         }
+        return {entity: mentions[entity] for entity in found.values()}
 
 
 def _is_open(formula: Formula) -> bool:

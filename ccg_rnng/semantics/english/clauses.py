@@ -28,13 +28,13 @@ from ccg_rnng.semantics.english.phrases import (
     modified,
     silent,
 )
-from ccg_rnng.semantics.english.predicates import elided, predicate
+from ccg_rnng.semantics.english.predicates import elided, gapped, predicate
 from ccg_rnng.semantics.english.subjects import begins_subject, is_appositive, with_subject
 from ccg_rnng.semantics.english.subordinates import raised, subordinator, with_subordinate
 from ccg_rnng.semantics.english.words import Word, listed, table
 
 _MODALS, _MODAL_ADVERBS = table("modals"), table("modal_adverbs")
-_OVER_NEGATION, _RARELY = listed("modals_over_negation"), listed("rarely")
+_OVER_NEGATION, _NEGATIVE_ADVERBS = listed("modals_over_negation"), table("negative_adverbs")
 _QUESTIONS, _COMPLEMENTISERS = listed("question_words"), listed("complementisers")
 _REPORTING, _TELIC, _POSTURES = listed("reporting"), listed("telic"), listed("postures")
 _IGNORED = listed("vacuous") | listed("floating_quantifiers")
@@ -98,14 +98,14 @@ def _modified(host: Phrase, modifier: Phrase, context: Context) -> Formula:
         return truth(host, context)
     is_nor = adverb in ("neither", "nor") and head.word.inverts  # "neither did Lee"
     if adverb in NEGATIONS or modifier.text in NEGATIONS or is_nor:
-        return _negated(host, context)
-    if adverb in _RARELY:
-        return _negated(host, context.plus(silent("often")))
+        return _negated(host, modifier, context)
+    if adverb in _NEGATIVE_ADVERBS:
+        return _negated(host, modifier, context.plus(silent(_NEGATIVE_ADVERBS[adverb])))
     if adverb and (rest := undenied(modifier)):  # "not always"
-        return _negated(Modified(host, rest), context)
+        return _negated(Modified(host, rest), modifier, context)
     if adverb in _MODAL_ADVERBS:
         return holds(_MODAL_ADVERBS[adverb], truth(host, context.opaque()))
-    if adverb in _IGNORED:
+    if adverb in _IGNORED and not (adverb == "too" and head.word.feature == "adj"):
         return truth(modified(host, degrees), context)
     return truth(host, context.plus(modifier))
 
@@ -116,14 +116,22 @@ def _is_not_only(modifier: Phrase, host: Phrase) -> bool:
     return [*modifier.text.split(), *following][:2] == ["not", "only"]
 
 
-def _negated(host: Phrase, context: Context) -> Formula:
-    """*Must not* is *must* over *not*, though *not* modifies *must*. *Cannot* is the reverse."""
-    modal, modifiers = layers(host)
-    if isinstance(modal, Head) and modal.word.lemma in _OVER_NEGATION and modal.complements:
-        feature, gaps, body = modal.complements[0]
+def _negated(host: Phrase, negator: Phrase, context: Context) -> Formula:
+    """The *not* of *must not* and *decided not to* is inside. That of *cannot* is outside."""
+    verb, modifiers = layers(host)
+    if isinstance(verb, Head) and verb.complements and _takes_negation_inside(verb, negator):
+        (feature, gaps, body), *later = verb.complements
         denied = Complement(feature, gaps, Modified(body, silent("not"), gaps[-1:]))
-        return truth(modified(replace(modal, complements=(denied,)), modifiers), context)
+        return truth(modified(replace(verb, complements=(denied, *later)), modifiers), context)
     return negation(truth(host, replace(context.negating(), follows_not=True)))
+
+
+def _takes_negation_inside(verb: Head, negator: Phrase) -> bool:
+    if verb.word.lemma in _OVER_NEGATION:
+        return True
+    is_main = not (is_auxiliary(verb) or modal_of(verb) or verb.word.lemma in ("be", "do", "dare"))
+    clause = verb.complements[0]
+    return is_main and bool(clause.gaps) and verb.word.position < negator.start < clause.body.start
 
 
 def _headed(head: Head, context: Context) -> Formula:
@@ -133,12 +141,13 @@ def _headed(head: Head, context: Context) -> Formula:
             return holds(word.lemma, elided(head, context.opaque()))
         return elided(head, context)
     if not head.complements:
-        return predicate(head, context)
+        return gapped(head, context) or predicate(head, context)
     clause, *later = head.complements
     if word.lemma in _QUESTIONS:
         return _question(head, context)
-    if is_auxiliary(head):
+    if is_auxiliary(head) or modal_of(head):  # a clause as its subject goes on to the main verb
         context = context.plus(*[replace(silent("that"), complements=(each,)) for each in later])
+    if is_auxiliary(head):
         if word.tag == "VBD" and clause.feature == "ng" and lemma_of(clause.body) in _TELIC:
             return holds("in_progress", context.opaque().said_of(clause, subject))
         return context.said_of(clause, subject)
@@ -168,6 +177,8 @@ def _question(head: Head, context: Context) -> Formula:
             modified(Gap() if not head.objects else head.objects[0], owned),
             lambda x, at: at.said_of(clause, x),
         )
+    elif word.lemma == "why":
+        body = holds("because", answer, inner.said_of(clause, None))
     elif clause.gaps and not (word.lemma in ADVERBIAL_QUESTIONS and clause.feature == "to"):
         body = both(*kinds, inner.said_of(clause, answer))
     else:

@@ -129,7 +129,7 @@ def _of_coordination(core: Coordination, modifiers: list[Phrase]) -> Description
     quantifier. A comma alone between two noun phrases is apposition."""
     first, *others = core.conjuncts
     if not core.conjunction and len(others) == 1:
-        if described(others[0]).is_negated:  # "Kim, not Lee"
+        if described(others[0]).is_negated or described(others[0]).is_exclusive:  # "Kim, not Lee"
             return Description(replace(core, conjunction="and"))
         return described(modified(first, [silent("", others[0]), *modifiers]))
     modifiers = [each for each in modifiers if each.text not in _CORRELATIVES]
@@ -139,11 +139,18 @@ def _of_coordination(core: Coordination, modifiers: list[Phrase]) -> Description
         core = replace(core, conjuncts=(first, *others))
     before = [each for each in modifiers if each.start < core.start]
     after = [each for each in modifiers if each not in before]
+    bare, last = described(first), described(others[-1])
+    if len(others) == 1 and bare.force and not bare.head.words and last.force and last.noun:
+        is_exception = core.conjunction == "but" and last.force == "number"
+        if not (bare.is_human or bare.modifiers or is_exception or first.text.endswith("thing")):
+            first = modified(last.head, [*last.modifiers, first])  # "some but not all owls"
     if core.conjunction == "but" and len(others) == 1:
         rule, exception = described(modified(first, before)), described(others[0])
-        if rule.force in ("every", "no") and exception.force in ("", "the", "some", "number"):
+        is_rule = rule.force in ("every", "no") and exception.force in ("", "the", "some", "number")
+        is_corrected = modified(first, before).text.startswith("not ")  # "not Kim but Lee"
+        if is_rule and not is_corrected:
             return replace(rule, modifiers=(*rule.modifiers, silent("except", others[0]), *after))
-        if rule.is_negated:  # "not Kim but Lee"
+        if is_corrected:
             return Description(
                 Coordination("and", (modified(first, before), modified(others[0], after)))
             )
@@ -200,6 +207,10 @@ def _determines(found: _Determiner, word: Word, previous: str, so_far: Descripti
     *more* of *more careful owls*, a year, the *one* of *Kim has one*, or a relative *that*."""
     if word.form == "that" and any(each.target.name == "S" for _, each in word.category.arguments):
         return False
+    if found.force == "few" and word.form in ("little", "very") and so_far.noun:
+        is_mass = not (so_far.force or so_far.noun.is_plural or so_far.noun.is_capitalised)
+        if any(each.form == "little" for m in so_far.modifiers for each in m.words):
+            return is_mass  # "little meat", but not "a little owl"
     if found.force in ("more", "fewer") and found.length == 1:
         degrees = (degree for each in so_far.modifiers for degree in layers(each)[1])
         return not so_far.force and all(degree.text != word.form for degree in degrees)
@@ -227,6 +238,8 @@ def _under(determiner: _Determiner, description: Description) -> Description:
     description = replace(description, is_definite=description.is_definite or force == "the")
     if description.force in _UNDECIDED:
         return replace(description, force=force, number=number, limit=limit)
+    if description.force == "no" and force == "number" and not description.is_definite:
+        return replace(description, force="fewer than", number=number)  # "no two owls"
     # "All three" keeps the second number, but "two of the three" the first.
     return (
         replace(description, number=number or description.number)

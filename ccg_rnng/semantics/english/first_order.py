@@ -62,13 +62,16 @@ def witnessed(number: int, fits: Formula) -> Formula:
 def small_groups(formula: Formula, budget: Budget) -> Iterator[Formula]:
     """That each count by witnesses holds just if there is such a group, for comparing sizes."""
     for atom in predications(formula):
-        if atom.predicate == AT_LEAST and _is_small(atom) and not free_variables(atom):
+        if _is_small(atom) and not free_variables(atom):
             pair = _grouped(atom, budget), _grouped(atom, budget, by_witnesses=False)
             yield _situated(iff(*pair), {})
 
 
-def _is_small(count: Predication) -> bool:
-    return len(count.arguments) == 2 and int(str(count.arguments[0])) <= MOST_WITNESSES
+def _is_small(atom: Predication) -> bool:
+    match atom:
+        case Predication(name, (str(number), Quantified("\\"))) if name == AT_LEAST:
+            return int(number) <= MOST_WITNESSES
+    return False
 
 
 def _grouped(formula: Formula, budget: Budget, by_witnesses: bool = True) -> Formula:

@@ -26,7 +26,7 @@ from ccg_rnng.semantics.english.phrases import Coordination, Head, Phrase, in_or
 from ccg_rnng.semantics.english.referents import PRONOUNS, named
 from ccg_rnng.semantics.english.words import Word, listed
 
-PERSON, AMONG = "person", "among"
+PERSON, AMONG = "person", "one_of"
 
 _PRIVATIVE, _NONCOMMITTAL = listed("privative"), listed("noncommittal")
 _FREE_RELATIVES = listed("free_relatives")

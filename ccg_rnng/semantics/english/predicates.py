@@ -2,13 +2,18 @@
 
 from dataclasses import replace
 
-from ccg_rnng.logic.formulas import Formula
+from ccg_rnng.ccg.category import Atom
+from ccg_rnng.logic.formulas import Formula, negation
+from ccg_rnng.morphology import lemmatize
+from ccg_rnng.morphology.inflections import paradigms
 from ccg_rnng.semantics.english.context import Context
+from ccg_rnng.semantics.english.determiners import is_determiner
 from ccg_rnng.semantics.english.modifiers import prepositional, with_prepositions_whole
 from ccg_rnng.semantics.english.phrases import Head, Modified, Phrase, lemma_of, silent
 from ccg_rnng.semantics.english.quantifiers import all_quantified
 from ccg_rnng.semantics.english.states import adjective, copula, possession
 from ccg_rnng.semantics.english.verbs import event
+from ccg_rnng.semantics.english.words import Word
 
 
 def predicate(head: Head, context: Context) -> Formula:
@@ -43,6 +48,9 @@ def _by_kind(head: Head, context: Context) -> Formula:
     word, subject = head.word, context.entities.get(head.subject) if head.subject else None
     if word.lemma == "be" and word.is_verb:
         return copula(head, context)
+    if word.lemma == "lack" and word.feature != "pss" and head.objects:
+        having = replace(head, word=replace(word, lemma="have"))
+        return negation(_by_kind(having, context.negating()))
     if subject and word.feature == "adj":
         return all_quantified(head.objects, context, lambda inner: adjective(head, inner))
     if subject and word.lemma == "have" and len(head.objects) == 1 and not head.complements:
@@ -72,3 +80,36 @@ def elided(auxiliary: Head, context: Context) -> Formula:
     )
     discourse.last_predicate = last
     return said
+
+
+def gapped(head: Head, context: Context) -> Formula | None:
+    """In *Kim read a book and Lee a letter*, the word after *Lee* is given the verb's category."""
+    word, last = head.word, context.discourse.last_predicate
+    if not last or word.feature != "dcl" or not head.subject or last[0].subject is head.subject:
+        return None
+    if last[0].words[-1:] and last[0].words[-1].position > head.start:
+        return None
+    verb, adjuncts = last
+    stranded = Head(silent("do").word, subject=head.subject)
+    plain = replace(word, category=Atom("N"), lemma=lemmatize(word.form, word.tag))
+    if head.objects and word.tag in ("IN", "TO") and word.lemma not in paradigms("verb").lemmas:
+        return elided(stranded, context.plus(Head(plain, head.objects)))
+    if head.objects and is_determiner(word):
+        remnant: Phrase = Modified(head.objects[0], Head(replace(word, tag="DT")))
+    elif word.tag.startswith("NN") and not head.objects and not _can_be_finite(word):
+        remnant = Head(plain)
+    else:
+        return None
+    if not verb.objects:
+        return None
+    context.discourse.last_predicate = (
+        replace(verb, objects=(*verb.objects[:-1], remnant)),
+        adjuncts,
+    )
+    return elided(stranded, context)
+
+
+def _can_be_finite(word: Word) -> bool:
+    """The tagger may be the one that is wrong, as with *hunts*."""
+    verbs = paradigms("verb")
+    return word.form in verbs.forms or word.form in verbs.lemmas

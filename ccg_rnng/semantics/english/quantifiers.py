@@ -31,7 +31,7 @@ from ccg_rnng.semantics.english.phrases import Coordination, Gap, Phrase, lemma_
 from ccg_rnng.semantics.english.referents import mention, referent
 from ccg_rnng.semantics.english.words import listed
 
-_RECIPROCALS = listed("reciprocals")
+_RECIPROCALS, _DEMONSTRATIVES = listed("reciprocals"), listed("demonstratives")
 _EXISTENTIAL = ("", "some", "the", "group")
 _DOWNWARD = ("no", "few", "at most", "fewer than", "under half", "at most half")
 
@@ -55,6 +55,8 @@ def quantified(
     context.discourse.budget.spend()
     if phrase.text in _RECIPROCALS and context.subject_entity:
         return _reciprocal(context.subject_entity, context, bound)
+    if phrase.text in _DEMONSTRATIVES:
+        return bound(phrase.text, context)
     return _quantified(described(phrase), context, bound, construal)
 
 
@@ -122,6 +124,8 @@ def _determined(description: Description, context: Context, scope: Scope) -> For
         description = replace(description, force="some" if context.is_downward else "whichever")
     x, force = Variable(), description.force
     description = _with_others_excepted(description, context)
+    if exemplified := _with_examples(description, context, scope):
+        return exemplified
     if force in COMPARATIVES and (compared := numbers_compared(description, context, scope)):
         return compared
     if force in ("every", "whichever", "no") and (
@@ -163,15 +167,32 @@ def _with_others_excepted(description: Description, context: Context) -> Descrip
     return replace(description.less(other), is_other_than=anchors[0])
 
 
+def _split_off(relation: str, description: Description) -> tuple[Description, Phrase] | None:
+    """The description less one prepositional phrase, and the object of that."""
+    modifiers = with_prepositions_whole(description.modifiers)
+    for modifier in modifiers:
+        if (found := prepositional(modifier)) and found.relation == relation:
+            return replace(description, modifiers=tuple(modifiers)).less(modifier), found.object
+    return None
+
+
+def _with_examples(description: Description, context: Context, scope: Scope) -> Formula | None:
+    """*All owls, including Bo, hunt*: they all do, and Bo is one that does."""
+    if description.force in _DOWNWARD or not (found := _split_off("including", description)):
+        return None
+    rest, examples = found
+
+    def is_one(entity: Entity, inner: Context) -> Formula:
+        return both(among(rest, entity, inner.embedded()), scope(entity, inner))
+
+    return both(_determined(rest, context, scope), quantified(examples, context.opaque(), is_one))
+
+
 def _with_exception(description: Description, context: Context, scope: Scope) -> Formula | None:
     """*Every owl except Bo slept*: the others did, and Bo is an owl that did not."""
-    description = replace(description, modifiers=(*with_prepositions_whole(description.modifiers),))
-    found = ((each, prepositional(each)) for each in description.modifiers)
-    exceptions = [(each, pair.object) for each, pair in found if pair and pair.relation == "except"]
-    if not exceptions:
+    if not (found := _split_off("except", description)):
         return None
-    x, (modifier, excepted), inside = Variable(), exceptions[0], context.embedded()
-    rest = description.less(modifier)
+    x, (rest, excepted), inside = Variable(), found, context.embedded()
 
     def follows_rule(entity: Entity) -> Formula:
         return negation(scope(entity, context)) if rest.force == "no" else scope(entity, context)

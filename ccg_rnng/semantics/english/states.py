@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from ccg_rnng.logic.formulas import TRUE, Entity, Formula, both, holds, negation
-from ccg_rnng.semantics.english.adjectives import comparative_among, quality
+from ccg_rnng.semantics.english.adjectives import HEDGES, comparative_among, quality
 from ccg_rnng.semantics.english.complements import eventuality, with_complements_gathered
 from ccg_rnng.semantics.english.context import Context
 from ccg_rnng.semantics.english.determiners import described
@@ -55,7 +55,11 @@ def adjective(head: Head, context: Context) -> Formula:
         )
     if head.objects:  # who is ten years old need not be old
         return holds(head.word.symbol, holder, *[context.entities[each] for each in head.objects])
-    return both(quality(head.word, degrees, holder, context), _state(head, holder, context))
+    is_hedged = any(
+        lemma_of(each) in HEDGES and each.start < head.word.position for each in degrees
+    )
+    state = _state(_BE if is_hedged else head, holder, context)
+    return both(quality(head.word, degrees, holder, context), state)
 
 
 def _grades(adjunct: Phrase) -> bool:
