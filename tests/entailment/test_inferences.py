@@ -11,6 +11,7 @@ ENTAILED = """
 Every owl slept. Bo is an owl. > Bo slept.
 Not every owl slept. > Some owl did not sleep.
 Both owls slept. > Two owls slept.
+Not both owls slept. > Some owl did not sleep.
 All the owls slept. > Most owls slept.
 Most owls sing loudly. > Most owls sing.
 Most owls hunt. Most owls sing. > Some owl hunts and sings.

@@ -114,7 +114,7 @@ def described(phrase: Phrase) -> Description:
 def _with_superlative(description: Description) -> Description:
     """*The oldest of the owls* is the oldest owl."""
     whole = next((each for each in description.modifiers if lemma_of(each) == "of"), None)
-    of, word = whole and head_of(whole), description.noun
+    of, word = head_of(whole) if whole else None, description.noun
     if not (whole and of and of.objects and word and word.tag == "JJS"):
         return description
     group = described(of.objects[0])

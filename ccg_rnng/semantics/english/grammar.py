@@ -106,7 +106,7 @@ def _scopes(formula: Formula) -> dict[str, set[Scope]]:
 
 
 def _sentence(clause: Phrase, context: Context) -> Formula:
-    context.discourse.asides = asides = []
+    context.discourse.asides = asides = list[Formula]()
     said = truth(clause, context)
     return both(*asides, said)
 

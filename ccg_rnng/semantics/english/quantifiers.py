@@ -21,6 +21,7 @@ from ccg_rnng.semantics.english.context import Context, Discourse, Scope, connec
 from ccg_rnng.semantics.english.counting import (
     COMPARATIVES,
     PROPORTIONS,
+    at_least,
     counted,
     numbers_compared,
 )
@@ -211,7 +212,8 @@ def _take_for_granted(
     description: Description, x: Variable, restrictor: Formula, body: Formula, discourse: Discourse
 ) -> None:
     if description.is_definite or description.force == "every":
-        discourse.presupposed.append(exists(x, restrictor))
+        number = description.number if description.force == "every" else None  # "not both"
+        discourse.presupposed.append(at_least(number or 1, x, restrictor))
     if description.is_homogeneous:
         granted = discourse.assumed if description.is_definite else discourse.in_view
         granted.append(counted(description, x, restrictor, TRUE))
