@@ -80,6 +80,8 @@ def test_derivations_from_nltks_parser():
 
 @pytest.mark.parametrize("text", [r"var\.,var/.,var", "S/.S", r"(S\_S)/(S\_S)"])
 def test_variables_and_modalities_round_trip(text):
+    if "_" in text and "_" not in lexicon.APP_RE.pattern:
+        pytest.skip("this NLTK cannot read a variable direction")
     [token] = lexicon.fromstring(f":- S\nword => {text}").categories("word")
     category = Category.parse(text)
     assert Category.from_nltk(token.categ()) is Category.from_nltk(category.to_nltk()) is category

@@ -95,7 +95,8 @@ def _trees(tags, labels, most_children):
     )
 
 
-derivations = _trees(_CATEGORIES, _CATEGORIES, 2)
+# A lone word under X is how other programs copy a failed parse of one word.
+derivations = _trees(_CATEGORIES, _CATEGORIES, 2).filter(lambda t: t.children or not t.failure)
 constituency_trees = _trees(
     st.sampled_from(["XX", "NP", "-LRB-", "PRP$", "PRO-N", "SYM", "#", "ID", "C"]),
     st.sampled_from(["S", "NP", r"(S[dcl]\NP)/NP", "NP[case=ga]", ",", ";"]),

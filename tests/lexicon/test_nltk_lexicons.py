@@ -93,7 +93,8 @@ SPACE = ["", " ", "  "]
 ATOM = pieces(
     ["S", "NP", "X", "Fam", "conj"], ["", "", "[sg]", "[sg,f]", "[sg,]", "[,f,,m]", "[,]"]
 )
-SLASH = pieces(["/", "\\"], ["", "", ".", "_", ","], ["", "", ".", ","])
+VARIABLE_DIRECTION = "_" * ("_" in lexicon.APP_RE.pattern)  # NLTK 3.9.1 cannot read it
+SLASH = pieces(["/", "\\"], ["", "", ".", VARIABLE_DIRECTION, ","], ["", "", ".", ","])
 CATEGORY = st.recursive(
     ATOM | st.just("var"),
     lambda part: pieces(part, SLASH, part) | pieces(["("], part, [")"]),
