@@ -27,6 +27,22 @@ def real_data():
 
 
 @pytest.fixture(scope="session")
+def bundled():
+    """Load a bundled model, or skip if its pretrained network is out of reach."""
+    from ccg_rnng import CcgRnngError, Parser
+
+    def load(name):
+        try:
+            return Parser.load(name)
+        except CcgRnngError as error:
+            if "could not be downloaded" in error.cause:
+                pytest.skip(error.cause)
+            raise
+
+    return load
+
+
+@pytest.fixture(scope="session")
 def cli():
     """Run `ccg-rnng` in this process; the result has `exit_code`, `stdout` and `stderr`."""
 

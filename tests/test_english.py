@@ -1,4 +1,4 @@
-"""The bundled parser, on sentences that it has never seen."""
+"""The bundled parsers, on sentences that they have never seen."""
 
 import shutil
 import socket
@@ -11,6 +11,11 @@ from ccg_rnng import Parser, dependencies, read_treebank, resources
 @pytest.fixture(scope="module")
 def english():
     return Parser.load("english")
+
+
+@pytest.fixture(scope="module", params=["english", "english-roberta"])
+def either(request, bundled):
+    return bundled(request.param)
 
 
 def test_it_parses_from_any_folder_with_no_network(cli, tmp_path, monkeypatch):
@@ -34,24 +39,34 @@ def test_a_folder_of_the_same_name_comes_first(trained, tmp_path, monkeypatch):
         ("The letter that she wrote was lost.", "wrote", 2, "letter"),
         ("They persuaded the pilot to land.", "land", 1, "pilot"),
         ("The bridge was rebuilt in 1952.", "rebuilt", 1, "bridge"),
+        ("Omar built and Ida painted the boat.", "built", 2, "boat"),
+        ("Omar gave the owl a mouse and the cat a fish.", "gave", 2, "fish"),
+        ("That the ferry sank worried the pilot.", "worried", 2, "pilot"),
+        ("The harbour is hard to find.", "find", 2, "harbour"),
+        ("The ferry was late, the pilot said.", "said", 2, "pilot"),
+        ("No sailor smokes.", "smokes", 1, "sailor"),
+        ("pilot repairs engine", "repairs", 2, "engine"),
     ],
 )
-def test_it_finds_long_range_dependencies(english, sentence, head, slot, argument):
-    tree = english.parse(sentence).tree
+def test_they_find_who_did_what(either, sentence, head, slot, argument):
+    tree = either.parse(sentence).tree
     found = {
         (tree.words[each.functor], each.slot, tree.words[each.argument])
-        for each in dependencies(tree, english.rules)
+        for each in dependencies(tree, either.rules)
     }
     assert (head, slot, argument) in found
 
 
-def test_it_gives_parts_of_speech(english):
-    leaves = english.parse("The ducks saw a saw.").tree.leaves
+def test_they_give_parts_of_speech(either):
+    leaves = either.parse("The ducks saw a saw.").tree.leaves
     assert [leaf.notes["tag"] for leaf in leaves] == ["DT", "NNS", "VBD", "DT", "NN", "."]
 
 
-def test_it_is_small_enough_to_ship():
-    assert sum(path.stat().st_size for path in (resources.DATA / "english").iterdir()) < 20e6
+@pytest.mark.parametrize(
+    ("name", "most"), [("english", 20e6), ("english-roberta", 15e6), ("english-gpt2", 15e6)]
+)
+def test_they_are_small_enough_to_ship(name, most):
+    assert sum(path.stat().st_size for path in (resources.DATA / name).iterdir()) < most
 
 
 def test_it_still_scores_as_documented(english, real_data):

@@ -1,6 +1,7 @@
-"""Rebuild the bundled models `english` and `english-gpt2`, and the larger `english-roberta`.
+"""Rebuild the bundled models `english-roberta`, `english` and `english-gpt2`.
 
-    python rebuild.py work --masc masc/train --craft craft --texts downloads --held-out masc/dev
+    python rebuild.py work --masc masc/train --craft craft --texts downloads \\
+        --earlier english-0.2.0 --held-out masc/dev
 
 docs/english.md says where the corpora are. Each stage leaves its result in `work` and is not done
 twice, so a run that was stopped continues with the same command.
@@ -11,46 +12,43 @@ import logging
 import os
 import random
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
-from functools import cache
+from functools import cache, cached_property, partial
 from pathlib import Path
 from typing import Any
 
-import torch
-from generator import made_sentences
+from generator import informal, made_sentences
 from held_out import HeldOut
 from open_text import open_text
+from warm_start import warm_start
 
 from ccg_rnng import Parser, Tree, read_treebank, train, treebank_to_ccg, write_treebank
 from ccg_rnng.collector import collector_paused
+from ccg_rnng.nn.storage import WEIGHTS, load_model, save_description, save_weights
 
 Trees = list[Tree[Any]]
 
 COMMON = {"rules": "ccgbank", "tagging": 1.0, "bucketed": True, "patience": 0}
-TEACHER = {
-    "encoder": "FacebookAI/roberta-base",
-    "reader_layers": 8,  # syntax is in the middle layers, so the top ones are not missed
-    "frozen_layers": 2,
-    "size": 192,
-    "layers": 1,
-}
-FIRST_PASS = {"epochs": 1, "learning_rate": 2e-3, "encoder_learning_rate": 1e-4, "dropout": 0.0}
-SECOND_PASS = FIRST_PASS | {"learning_rate": 7e-4, "encoder_learning_rate": 4e-5, "batch_size": 32}
-STUDENT = {
-    "model": "discriminative",
-    "size": 160,
-    "layers": 1,
-    "reader_size": 256,
-    "reader_layers": 3,
-    "pieces": 16_000,
-    "structured_categories": True,
-}
-SCHEDULE = {"optimizer": "muon", "batch_size": 128, "word_dropout": 0.05}
-MAIN_EPOCHS = SCHEDULE | {"epochs": 3, "learning_rate": 4e-3, "dropout": 0.1}
-LAST_EPOCHS = SCHEDULE | {"epochs": 2, "learning_rate": 1.5e-3, "dropout": 0.25}
 # With widening, this beam is as accurate as one three times as wide.
 SHIPPED = {"half_precision": True, "beam": 4, "word_beam": 3, "margin": 2.0}
+TEACHER = {
+    "encoder": "FacebookAI/roberta-base",
+    "reader_layers": 10,  # syntax is in the middle layers, so the top ones are not missed
+    "frozen_layers": 2,
+    "adapter_rank": 32,
+    "size": 192,
+    "layers": 1,
+    "structured_categories": True,
+}
+TEACHER_PASSES = [
+    {"learning_rate": 2e-3, "encoder_learning_rate": 1e-3, "dropout": 0.0},
+    {"learning_rate": 1e-3, "encoder_learning_rate": 6e-4, "dropout": 0.1},
+    {"learning_rate": 4e-4, "encoder_learning_rate": 3e-4, "dropout": 0.1} | SHIPPED,
+]
+STUDENT = {"optimizer": "muon", "batch_size": 256, "dropout": 0.1, "word_dropout": 0.05}
+# Each has its learning rate, and its parts of the open text.
+STUDENT_PASSES = [(3e-3, [0, 1])]
 GENERATIVE = {
     "language_model": "openai-community/gpt2",
     "structured_categories": True,
@@ -60,13 +58,16 @@ GENERATIVE = {
     "half_precision": True,
 }
 
-MADE_QUESTIONS = 4000
+MADE_SENTENCES = 20_000  # for each seed
+# Of short sentences, this share also comes in lower case or without its stop.
+SHORT, INFORMAL_SHARE = 12, 0.2
+PARTS_OF_TEXT = 12  # each is saved when it has been labelled
 LONGEST = 70
 # A rarer category is most often a slip of the annotator's or the converter's.
 FEWEST_USES = 3
 # In nats a word. About a twentieth of the teacher's parses fall below it.
 LEAST_CONFIDENCE = -0.15
-QUOTATION_MARKS = [('"', '"')] * 4 + [("``", "''"), ("“", "”")]
+QUOTATION_MARKS = [('"', '"')] * 4 + [("``", "''"), ("“", "”"), ("'", "'")]
 
 
 class Recipe:
@@ -75,27 +76,28 @@ class Recipe:
         self.held_out = HeldOut.from_files(options.held_out)
         self.trees = cache(self._trees)
 
-    def teacher(self) -> Path:
-        return self._model("teacher", lambda: self._gold(half=0), **TEACHER, **FIRST_PASS)
+    def teacher(self, passes: int) -> Path:
+        own = {"init": self.teacher(passes - 1)} if passes > 1 else TEACHER
+        settings = own | TEACHER_PASSES[passes - 1] | {"epochs": 1, "batch_size": 48}
+
+        def own_share() -> Trees:
+            return self._with_made_sentences(self._treebanks((passes - 1) % 2), [passes - 1])
+
+        return self._model(f"teacher-{passes}", own_share, **settings)
 
     def english_roberta(self) -> Path:
-        init = self.teacher()
-        return self._model("english-roberta", lambda: self._gold(half=1), init=init, **SECOND_PASS)
+        return self.teacher(len(TEACHER_PASSES))
 
-    def student(self) -> Path:
-        def everything() -> Trees:
-            return self._gold(half=0) + self._gold(half=1) + self.trees("labelled")
-
-        return self._model("student", everything, **STUDENT, **MAIN_EPOCHS)
+    def student(self, passes: int) -> Path:
+        if not passes:
+            return self._student_at_the_start()
+        rate = STUDENT_PASSES[passes - 1][0]
+        own = {"init": self.student(passes - 1), "epochs": 1, "learning_rate": rate}
+        trees = partial(self._student_trees, passes)
+        return self._model(f"student-{passes}", trees, **own | STUDENT | SHIPPED)
 
     def english(self) -> Path:
-        """Smaller steps at the end, and more of them on the annotators' trees."""
-
-        def mostly_gold() -> Trees:
-            return self._gold(half=0) + self._gold(half=1) + self.trees("labelled")[::2]
-
-        init = self.student()
-        return self._model("english", mostly_gold, init=init, **SHIPPED, **LAST_EPOCHS)
+        return self.student(len(STUDENT_PASSES))
 
     def english_gpt2(self) -> Path:
         """Biomedical text and made questions would skew what it expects of ordinary English."""
@@ -104,9 +106,29 @@ class Recipe:
     def _training_masc(self) -> Trees:
         return [tree for i, tree in enumerate(self.trees("masc")) if not is_for_tuning(i)]
 
-    def _gold(self, half: int) -> Trees:
+    def _treebanks(self, half: int) -> Trees:
         """CRAFT is the larger corpus and the narrower, so only half goes with all of MASC."""
-        return self._training_masc() + self.trees("craft")[half::2] + self.trees("questions")
+        return self._training_masc() + self.trees("craft")[half::2]
+
+    def _student_trees(self, number: int) -> Trees:
+        parts = STUDENT_PASSES[number - 1][1]
+        labelled = [tree for part in parts for tree in self.trees("labelled", part)]
+        natural = self._treebanks((number - 1) % 2) + labelled
+        return self._with_made_sentences(natural, [2 * number - 2, 2 * number - 1])
+
+    def _student_at_the_start(self) -> Path:
+        if not ((folder := self.work / "student-0") / WEIGHTS).exists():
+            with collector_paused():
+                trees = without_rare_categories(self._student_trees(1))
+                model = warm_start(load_model(self.options.earlier), trees)
+            folder.mkdir(exist_ok=True)
+            save_description(model, folder)
+            save_weights(model.network, folder)
+        return folder
+
+    def _with_made_sentences(self, natural: Trees, seeds: Sequence[int]) -> Trees:
+        made = [tree for seed in seeds for tree in self.trees("made", seed)]
+        return natural + informal_copies(natural, seeds[0]) + made
 
     def _model(self, name: str, choose: Any, **settings: Any) -> Path:
         folder, done = self.work / name, self.work / f"{name}.done"
@@ -119,12 +141,9 @@ class Recipe:
             done.touch()
         return folder
 
-    def _trees(self, name: str) -> Trees:
-        if not (path := self.work / f"{name}.auto").exists():
-            partial = path.with_suffix(".partial")
-            with partial.open("w", encoding="utf-8") as file:
-                write_treebank(getattr(self, f"_{name}")(), "auto", file)
-            partial.rename(path)
+    def _trees(self, name: str, *seed: int) -> Trees:
+        if not (path := self.work / f"{name}{''.join(map(str, seed))}.auto").exists():
+            write_treebank(getattr(self, f"_{name}")(*seed), "auto", path)
         chance = random.Random(0)
         return [
             with_other_quotes(tree, chance)
@@ -142,22 +161,38 @@ class Recipe:
     def _craft(self) -> Iterator[Tree[Any]]:
         return treebank_to_ccg(read_treebank(self.options.craft, traces=True))
 
-    def _questions(self) -> Iterator[Tree[Any]]:
+    def _made(self, seed: int) -> Iterable[Tree[Any]]:
         masc = read_treebank(self.options.masc, traces=True)
-        return iter(made_sentences(masc, MADE_QUESTIONS, held_out=self.held_out))
+        return made_sentences(masc, MADE_SENTENCES, seed, self.held_out)
 
-    def _labelled(self) -> Iterator[Tree[Any]]:
-        """The open text as the teacher parses it: model-labelled."""
-        teacher = Parser.load(self.teacher())
-        if self.options.precision == "bf16":
-            teacher.model.network.pretrained.encoder.to(torch.bfloat16)
-        texts = (sentence.text for sentence in open_text(self.options.texts, self.held_out))
-        return (parse.tree for parse in teacher.parse_all(texts, beam=3))
+    def _labelled(self, part: int) -> Iterator[Tree[Any]]:
+        """A part of the open text as the teacher parses it: model-labelled."""
+        texts = self._open_text[part::PARTS_OF_TEXT]
+        return (parse.tree for parse in self._labeller.parse_all(texts))
+
+    @cached_property
+    def _open_text(self) -> list[str]:
+        return [sentence.text for sentence in open_text(self.options.texts, self.held_out)]
+
+    @cached_property
+    def _labeller(self) -> Parser:
+        model = load_model(self.english_roberta())
+        model.network.pretrained.parses_in_bfloat16 = self.options.precision == "bf16"
+        return Parser(model)
 
 
 def is_for_tuning(number: int) -> bool:
     """A thirtieth of MASC, in runs of 50 sentences, chooses the epoch. No test set does."""
     return number // 50 % 30 == 0
+
+
+def informal_copies(trees: Trees, seed: int) -> Trees:
+    chance = random.Random(seed)
+    short = [tree for tree in trees if len(tree.leaves) <= SHORT]
+    return [
+        informal(tree, *chance.choice([(True, True), (True, False), (False, True)]))
+        for tree in chance.sample(short, round(INFORMAL_SHARE * len(short)))
+    ]
 
 
 def without_rare_categories(trees: Trees) -> Trees:
@@ -191,14 +226,17 @@ def main() -> None:
     parser.add_argument("--masc", type=Path, required=True, help="MASC's Penn trees to train on")
     parser.add_argument("--craft", type=Path, help="CRAFT's Penn trees")
     parser.add_argument("--texts", type=Path, help="the open texts' repositories")
+    parser.add_argument("--earlier", type=Path, help="release 0.2.0's english, to start from")
     parser.add_argument("--held-out", type=Path, nargs="+", required=True, help="test sets")
     parser.add_argument("--models", nargs="+", choices=models, default=models)
     parser.add_argument(
         "--precision", default="auto", help="bf16 also speeds the teacher's parsing"
     )
     options = parser.parse_args()
-    if options.models != ["english-gpt2"] and not (options.craft and options.texts):
-        parser.error("all models but english-gpt2 need --craft and --texts")
+    if options.models != ["english-gpt2"] and not options.craft:
+        parser.error("all models but english-gpt2 need --craft")
+    if "english" in options.models and not (options.texts and options.earlier):
+        parser.error("english needs --texts and --earlier")
     logging.basicConfig(format="%(asctime)s %(message)s")
     logging.getLogger("ccg_rnng").setLevel(logging.INFO)
     # In bfloat16 a CPU compiles a kernel for each of an encoder's shapes, and keeps too few.

@@ -2,19 +2,13 @@
 
 import pytest
 
-from ccg_rnng import CcgRnngError, Parser
 from ccg_rnng.parser.gold import score_trees
 from tests.nn.lm.test_reading import Plain
 
 
 @pytest.fixture(scope="module")
-def parser():
-    try:
-        return Parser.load("english-gpt2")
-    except CcgRnngError as error:
-        if "could not be downloaded" in error.cause:
-            pytest.skip(error.cause)
-        raise
+def parser(bundled):
+    return bundled("english-gpt2")
 
 
 def test_lm_surprisal_is_gpt2s_own(parser):
