@@ -11,6 +11,8 @@ import torch
 from torch import Tensor
 
 from ccg_rnng import Tree
+from ccg_rnng.arrays import Ragged
+from ccg_rnng.nn.kernels.rows import bag_vectors
 from ccg_rnng.nn.model import Model
 from ccg_rnng.nn.network import Network
 
@@ -56,8 +58,4 @@ def _shared(earlier: Sequence[Any], new: Sequence[Any]) -> tuple[list[int], list
 
 def _bags(model: Model) -> Tensor:
     """[labels, parts] Each part's weight in each label's vector."""
-    bags = torch.zeros(len(model.label_parts), len(model.network.label_inputs))
-    for bag, parts in zip(bags, model.label_parts, strict=True):
-        for part in parts:
-            bag[part] += len(parts) ** -0.5
-    return bags
+    return bag_vectors(torch.eye(len(model.network.label_inputs)), Ragged.of(model.label_parts))
