@@ -14,7 +14,7 @@ import random
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
-from functools import cache, cached_property, partial
+from functools import cache, cached_property
 from pathlib import Path
 from typing import Any
 
@@ -46,9 +46,14 @@ TEACHER_PASSES = [
     {"learning_rate": 1e-3, "encoder_learning_rate": 6e-4, "dropout": 0.1},
     {"learning_rate": 4e-4, "encoder_learning_rate": 3e-4, "dropout": 0.1} | SHIPPED,
 ]
-STUDENT = {"optimizer": "muon", "batch_size": 256, "dropout": 0.1, "word_dropout": 0.05}
-# Each has its learning rate, and its parts of the open text.
-STUDENT_PASSES = [(3e-3, [0, 1])]
+STUDENT = {
+    "epochs": 1,
+    "optimizer": "muon",
+    "learning_rate": 3e-3,
+    "batch_size": 256,
+    "dropout": 0.1,
+    "word_dropout": 0.05,
+}
 GENERATIVE = {
     "language_model": "openai-community/gpt2",
     "structured_categories": True,
@@ -61,7 +66,7 @@ GENERATIVE = {
 MADE_SENTENCES = 20_000  # for each seed
 # Of short sentences, this share also comes in lower case or without its stop.
 SHORT, INFORMAL_SHARE = 12, 0.2
-PARTS_OF_TEXT = 12  # each is saved when it has been labelled
+PARTS_OF_TEXT, LABELLED_PARTS = 12, 2  # each is saved when it has been labelled
 LONGEST = 70
 # A rarer category is most often a slip of the annotator's or the converter's.
 FEWEST_USES = 3
@@ -88,16 +93,9 @@ class Recipe:
     def english_roberta(self) -> Path:
         return self.teacher(len(TEACHER_PASSES))
 
-    def student(self, passes: int) -> Path:
-        if not passes:
-            return self._student_at_the_start()
-        rate = STUDENT_PASSES[passes - 1][0]
-        own = {"init": self.student(passes - 1), "epochs": 1, "learning_rate": rate}
-        trees = partial(self._student_trees, passes)
-        return self._model(f"student-{passes}", trees, **own | STUDENT | SHIPPED)
-
     def english(self) -> Path:
-        return self.student(len(STUDENT_PASSES))
+        init = self._student_at_the_start()
+        return self._model("english", self._student_trees, init=init, **STUDENT | SHIPPED)
 
     def english_gpt2(self) -> Path:
         """Biomedical text and made questions would skew what it expects of ordinary English."""
@@ -110,16 +108,14 @@ class Recipe:
         """CRAFT is the larger corpus and the narrower, so only half goes with all of MASC."""
         return self._training_masc() + self.trees("craft")[half::2]
 
-    def _student_trees(self, number: int) -> Trees:
-        parts = STUDENT_PASSES[number - 1][1]
-        labelled = [tree for part in parts for tree in self.trees("labelled", part)]
-        natural = self._treebanks((number - 1) % 2) + labelled
-        return self._with_made_sentences(natural, [2 * number - 2, 2 * number - 1])
+    def _student_trees(self) -> Trees:
+        labelled = [tree for part in range(LABELLED_PARTS) for tree in self.trees("labelled", part)]
+        return self._with_made_sentences(self._treebanks(half=0) + labelled, seeds=[0, 1])
 
     def _student_at_the_start(self) -> Path:
-        if not ((folder := self.work / "student-0") / WEIGHTS).exists():
+        if not ((folder := self.work / "warm-start") / WEIGHTS).exists():
             with collector_paused():
-                trees = without_rare_categories(self._student_trees(1))
+                trees = without_rare_categories(self._student_trees())
                 model = warm_start(load_model(self.options.earlier), trees)
             folder.mkdir(exist_ok=True)
             save_description(model, folder)
