@@ -11,6 +11,7 @@ from ccg_rnng.constraints.automaton import Automaton
 from ccg_rnng.limits import too_long
 from ccg_rnng.locking import DECODING
 from ccg_rnng.nn.frozen.network import FrozenNetwork
+from ccg_rnng.nn.frozen.tagger import FrozenTagger
 from ccg_rnng.nn.lm.sampler import LanguageModelSampler
 from ccg_rnng.nn.model import Model
 from ccg_rnng.nn.proposal import ProposalScorer
@@ -40,7 +41,9 @@ def decoding() -> Iterator[None]:
 class Engine:
     def __init__(self, model: Model, process_group: ProcessGroup) -> None:
         self.model, self._process_group = model, process_group
-        self._frozen = FrozenNetwork(model.network)
+        network = model.network
+        self._frozen = FrozenNetwork(network)
+        self.tagger = network.tagger and FrozenTagger(network, model.grammar.lexical_labels)
 
     def automata(self, consistent: bool, root: frozenset[int] | None = None) -> list[Automaton]:
         """The model's own, then the one that prunes if that is stricter."""

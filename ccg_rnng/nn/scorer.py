@@ -7,14 +7,13 @@ most phrases a vector.
 from collections.abc import Callable, Iterable, Sequence
 from typing import Self, TypeVar
 
-import numpy as np
+from torch import Tensor
 
 from ccg_rnng.arrays import Floats, Ints
 from ccg_rnng.constraints.automaton import Automaton
 from ccg_rnng.nn.frozen.arithmetic import Array, Rows, array_of, library, tensor_of
 from ccg_rnng.nn.frozen.network import FrozenNetwork
 from ccg_rnng.nn.frozen.speller import TextSpeller
-from ccg_rnng.nn.kernels.products import linear
 from ccg_rnng.nn.model import Model
 from ccg_rnng.nn.word_encoders import WordEncoding
 from ccg_rnng.state.hypotheses import NO_ROW, Hypothesis, Subtree
@@ -90,22 +89,10 @@ class NetworkScorer:
             self._encode_histories([h for h in hypotheses if h.history_row == NO_ROW])
             self._histories.keep_only([_BEFORE_ALL, *(h.history_row for h in hypotheses)])
 
-    def best_tags(self) -> list[list[int]]:
-        """For each sentence, the number of each word's part of speech; none without a tagger."""
-        tagger, text, contexts = self._network.tagger, self.text, self._encoding.contexts
-        tags = tagger.best_tags(contexts) if tagger and contexts is not None else []
-        return [tags[start : start + n] for start, n in zip(text.starts, text.lengths, strict=True)]
-
-    def category_probs(self) -> list[Floats]:
-        """For each sentence, [words, lexical labels] as the tagger has them."""
-        tagger, contexts = self._network.tagger, self._encoding.contexts
-        assert tagger and contexts is not None
-        lexical, own = self._model.grammar.lexical_labels, slice(tagger.tags.in_features)
-        hidden = linear(contexts, tagger.hidden.weight[own], tagger.hidden.bias[own]).relu()
-        logits = linear(
-            hidden, self._network.label_targets()[lexical], tagger.category_bias[lexical]
-        )
-        return np.split(logits.softmax(1).cpu().numpy(), self.starts[1:])
+    @property
+    def contexts(self) -> Tensor | None:
+        """[positions, context] Each word in its whole sentence, if the model reads that."""
+        return self._encoding.contexts
 
     def vectors(self, subtrees: list[Subtree]) -> Floats:
         """[subtrees, size] Of this text's `leaves`, and of phrases over them."""

@@ -34,9 +34,3 @@ class Tagger(nn.Module):
 
     def rule_out(self, tags: list[int]) -> None:
         self.tags.bias.data[tags] = _NEVER
-
-    def best_tags(self, contexts: Tensor) -> list[int]:
-        for_tag = slice(self.tags.in_features, None)
-        hidden = linear(contexts, self.hidden.weight[for_tag], self.hidden.bias[for_tag])
-        logits: Tensor = self.tags(hidden.relu())
-        return logits.argmax(1).tolist()

@@ -7,7 +7,8 @@ from itertools import islice, repeat
 from math import inf
 from typing import Any
 
-from ccg_rnng.arrays import Floats
+import numpy as np
+
 from ccg_rnng.ccg.category import Category
 from ccg_rnng.decoding.confidence import mean_share
 from ccg_rnng.decoding.engine import Engine
@@ -124,26 +125,28 @@ class Parsing:
                 )
             else:
                 found = best_trees(scorer, policy, guide, self._watches)
-            confidences = self._confidences(scorer, found)
-            return list(map(self._best, found, batch, scorer.best_tags(), confidences))
+            return list(map(self._best, found, batch, *self._tags_and_confidences(scorer, found)))
 
         refuse = partial(failed, self._model, status="too-long")
         return engine.stream(sentences, policy.first, parse, refuse)
 
-    def _confidences(
+    def _tags_and_confidences(
         self, scorer: NetworkScorer, found: list[Trees]
-    ) -> Iterable[Confidence | None]:
-        grammar = self._model.grammar
-        if not grammar.lexical:
-            return repeat(None)
+    ) -> tuple[Iterable[list[int]], Iterable[Confidence | None]]:
         if self._watches:
-            return (partial(mean_share, trees.categories) for trees in found)
-        columns = {label: column for column, label in enumerate(grammar.lexical_labels)}
+            return repeat([]), (partial(mean_share, trees.categories) for trees in found)
+        if not (tagger := self._engine.tagger) or scorer.contexts is None:
+            return repeat([]), repeat(None)
+        tags, probs = tagger(scorer.contexts)
+        starts, labels = scorer.starts.tolist(), self._model.grammar.lexical_labels
+        columns = {label: column for column, label in enumerate(labels)}
 
-        def tagged(probs: Floats, position: int, label: int) -> float:
-            return float(probs.item(position, columns[label])) if label in columns else 0.0
+        def tagged(start: int, position: int, label: int) -> float:
+            assert probs is not None
+            return float(probs.item(start + position, columns[label])) if label in columns else 0.0
 
-        return (partial(tagged, probs) for probs in scorer.category_probs())
+        own_tags = (own[:-1].tolist() for own in np.split(tags, starts[1:]))
+        return own_tags, (partial(tagged, start) if labels else None for start in starts)
 
     def _best(
         self, finished: Trees, words: Sentence, tags: list[int], confidence: Confidence | None

@@ -5,6 +5,7 @@ import torch
 from torch.nn import functional
 
 from ccg_rnng import Parser
+from ccg_rnng.nn.frozen.arithmetic import Product
 from ccg_rnng.nn.kernels import products as products_module
 from ccg_rnng.nn.kernels.onednn import onednn
 from ccg_rnng.nn.kernels.products import (
@@ -88,6 +89,17 @@ def test_a_fixed_product_is_the_plain_one(dtype, amd, monkeypatch):
     assert torch.equal(product(rows), rows @ weight + bias)
     if dtype == torch.float32:
         assert product.is_packed == amd  # Intel's own library is as quick on Intel's processors
+
+
+def test_search_asks_onednn_for_few_shapes_however_many_rows_come():
+    weight, bias = (whole_numbers(*s).detach().float() for s in [(5, 6), (5,)])
+    product, shapes = Product(weight, bias), set()
+    multiply = product._multiply
+    product._multiply = lambda rows: shapes.add(len(rows)) or multiply(rows)
+    for count in range(1, 5000, 37):
+        rows = whole_numbers(count, 6).detach().float()
+        assert (product(rows.numpy()) == (rows @ weight.T + bias).numpy()).all()
+    assert len(shapes) < 50 or onednn() is None
 
 
 def _other_arguments(rows, weight):

@@ -1,6 +1,7 @@
 import pytest
 import torch
 
+from ccg_rnng.nn.frozen.tagger import FrozenTagger
 from ccg_rnng.nn.storage import load_model
 from ccg_rnng.settings import Settings
 from ccg_rnng.tree import Tree
@@ -27,9 +28,9 @@ def test_other_tag_sets_keep_their_hyphens_and_names(tags):
 @torch.no_grad()
 def test_english_gives_no_stray_tag_whatever_the_context():
     model = load_model("english")
-    tagger = model.network.tagger
     torch.manual_seed(0)
-    best = tagger.best_tags(torch.randn(20_000, tagger.hidden.in_features))
+    contexts = torch.randn(20_000, model.network.tagger.hidden.in_features)
+    best, _ = FrozenTagger(model.network, [])(contexts)
     given = {model.tags[tag] for tag in best}
     assert len(given) > 30
     assert not given & {"CC-1", "CC-2", "NN-4", "RB-TMP", "RB-TMP-TMP", "RB=2", "NML", "SBAR"}

@@ -19,6 +19,8 @@ Array: TypeAlias = Any
 
 _FIRST_ROWS = 512
 _FEW_ROWS = 3
+# oneDNN keeps half a megabyte of code for each shape that it has met, so they must be few.
+_BLOCK = 512
 # From this many weights on, NumPy's BLAS starts threads, whatever PyTorch has been told.
 _ONE_THREAD = 460_800
 
@@ -62,6 +64,11 @@ class Product:
             return result if bias is None else result + bias
         if not self._is_packed:
             return array_of(self._multiply(tensor_of(rows)))
+        if count > _BLOCK:
+            result = np.empty((count, len(self._arrays[0])), rows.dtype)
+            for start in range(0, count, _BLOCK):
+                result[start : start + _BLOCK] = self(rows[start : start + _BLOCK])
+            return result
         if padding := rounded_up(count, 1) - count:
             rows = np.concatenate([rows, rows[:padding]])
         return self._multiply(torch.from_numpy(rows)).numpy()[:count]
