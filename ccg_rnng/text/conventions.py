@@ -25,6 +25,7 @@ SPELLINGS = {
     ")": (")", "）"),
 }
 UNSPACED_LETTER = re.compile("[\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff]")  # Thai, kana, Han
+UNSPACED = re.compile(rf"{UNSPACED_LETTER.pattern}|[\u3001-\u303f\uff01-\uff60]")  # and their marks
 
 # A treebank with less than one quotation mark in this many sentences has had them taken out.
 _SENTENCES_PER_QUOTE = 2000

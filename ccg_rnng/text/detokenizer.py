@@ -3,10 +3,11 @@
 import re
 import unicodedata
 from collections.abc import Iterator, Sequence
-from itertools import accumulate
+from itertools import accumulate, pairwise
 
 from ccg_rnng.formats.words import unescape
 from ccg_rnng.sentence import Sentence
+from ccg_rnng.text.conventions import UNSPACED
 from ccg_rnng.text.english import CLITIC, FUSED
 from ccg_rnng.text.tokenizer import Tokenizer
 
@@ -35,6 +36,35 @@ def written(tokens: Sequence[str], tokenizer: Tokenizer) -> tuple[str, list[int]
     else:
         parts = list(_spaced(tokens, set(tokenizer.split_at)))
     parts[:1] = [part.removeprefix(" ") for part in parts[:1]]
+    return "".join(parts), list(accumulate(map(len, parts)))
+
+
+def unspaced_edges(tokens: Sequence[str]) -> list[tuple[bool, bool]]:
+    """Whether each token begins, and whether it ends, in a script that has no spaces.
+
+    One with no letters goes by the text before it, and none by a later token.
+
+    >>> unspaced_edges(["猫", "3", "iPadを"])
+    [(True, True), (True, True), (False, True)]
+    """
+    edges, letters, unspaced = [], 0, 0
+    for token in tokens:
+        own = [bool(found) for c in token if (found := UNSPACED.match(c)) or c.isalpha()]
+        letters, unspaced = letters + len(own), unspaced + sum(own)
+        # A Latin word has many letters, and a Chinese one few.
+        own = own or [4 * unspaced > letters]
+        edges.append((own[0], own[-1]))
+    return edges
+
+
+def closed_up(
+    text: str, ends: list[int], edges: Sequence[tuple[bool, bool]]
+) -> tuple[str, list[int]]:
+    """What `written` gave, without the spaces between two `unspaced_edges`."""
+    parts = [text[start:end] for start, end in pairwise([0, *ends])]
+    for i, ((_, before), (after, _)) in enumerate(pairwise(edges), 1):
+        if before and after:
+            parts[i] = parts[i].removeprefix(" ")
     return "".join(parts), list(accumulate(map(len, parts)))
 
 

@@ -13,8 +13,7 @@ import numpy as np
 from ccg_rnng.arrays import Flags, Ints, Ragged, starts_of
 from ccg_rnng.nn.lm.causal import LanguageModel, Text
 from ccg_rnng.sentence import Context, Sentence
-from ccg_rnng.text.conventions import UNSPACED_LETTER
-from ccg_rnng.text.detokenizer import written
+from ccg_rnng.text.detokenizer import closed_up, unspaced_edges, written
 from ccg_rnng.text.tokenizer import Tokenizer
 
 
@@ -31,12 +30,15 @@ class Stretches(NamedTuple):
     lengths: Ints
     """[sentences] In tokens."""
     is_raw: Flags
+    """[sentences] Whether it came as text."""
     is_unspaced: Flags
-    """[sentences] Whether it came as text, and whether nothing marks where its words end."""
+    """[sentences] Whether nothing marks where it begins."""
+    ends_unmarked: Flags
+    """[tokens] Whether nothing marks where it ends."""
 
 
 class Splitter:
-    """From sentences to a language model's pieces. Without a treebank's `tokenizer`, a sentence's
+    """From sentences to a language model's pieces. Without a treebank's `tokenizer`, each token's
     own letters show whether it is written with spaces."""
 
     def __init__(self, model: LanguageModel, tokenizer: Tokenizer | None) -> None:
@@ -78,40 +80,37 @@ class Splitter:
         # A word has no position for its end, as a sentence has.
         slots = np.array([len(ends) + 1 for _, ends in texts], np.int64)
         kept = np.delete(np.arange(slots.sum()), (starts_of(slots) + counts)[slots > counts])
+        edges = list(map(self._edges, sentences))
         return Stretches(
             tokens.take(kept),
             counts,
             before,
             np.array([len(sentence) for sentence in sentences], np.int64),
             np.array([bool(sentence.text) for sentence in sentences]),
-            np.array([self._conventions(sentence).unspaced for sentence in sentences]),
+            np.array([bool(own) and own[0][0] for own in edges]),
+            np.array([end for own in edges for _, end in own], np.bool_),
         )
 
     def _text(self, sentence: Sentence) -> Text:
         """With the space that parts it from its context."""
-        tokenizer = self._conventions(sentence)
-        text, ends = written(sentence, tokenizer)
-        if tokenizer.unspaced or not (text and (sentence.context.pieces or sentence.context.words)):
+        edges = self._edges(sentence)
+        text, ends = closed_up(*written(sentence, self._tokenizer or Tokenizer()), edges)
+        if not text or edges[0][0] or not (sentence.context.pieces or sentence.context.words):
             return text, ends
         return f" {text}", [end + 1 for end in ends]
 
     def _words(self, sentence: Sentence) -> Iterator[Text]:
         """As they are written: the tokens `did` and `n't` are one."""
         text, ends = self._text(sentence)
-        starts = [0, *ends]
-        if self._conventions(sentence).unspaced:
-            firsts = [0, *accumulate(len(tokens) for _, tokens in sentence.words)]
-        else:
-            opening = (i for i, at in enumerate(starts) if text[at : at + 1] == " ")
-            firsts = sorted({0, *(i for i in opening if starts[i] < starts[i + 1]), len(ends)})
+        starts, edges = [0, *ends], self._edges(sentence)
+        spaced = (i for i, at in enumerate(starts[:-1]) if text[at : ends[i]].startswith(" "))
+        displayed = accumulate(len(tokens) for _, tokens in sentence.words)
+        firsts = sorted({0, *spaced, *(i for i in displayed if edges[i - 1][1]), len(ends)})
         for first, last in pairwise(firsts):
             start = starts[first]
             yield text[start : starts[last]], [end - start for end in ends[first:last]]
 
-    def _conventions(self, sentence: Sentence) -> Tokenizer:
-        if self._tokenizer:
-            return self._tokenizer
-        letters = [*filter(str.isalpha, "".join(sentence))]
-        unspaced = sum(bool(UNSPACED_LETTER.match(letter)) for letter in letters)
-        # A Latin word has many letters, and a Chinese one few.
-        return Tokenizer(unspaced=4 * unspaced > len(letters))
+    def _edges(self, sentence: Sentence) -> list[tuple[bool, bool]]:
+        if tokenizer := self._tokenizer:
+            return [(tokenizer.unspaced, tokenizer.unspaced)] * len(sentence)
+        return unspaced_edges(sentence)

@@ -48,6 +48,13 @@ class Gaps:
         """[gaps] Whether both those pieces are in one token."""
         self.is_inside[self.before] = False
         self.sentence = np.repeat(np.arange(len(lengths)), np.diff(self.openings, append=len(self)))
+        self.is_unmarked = np.zeros(len(self), np.bool_)
+        """[gaps] Whether a word may end here with nothing to show it."""
+        self.is_unmarked[self.openings] = stretches.is_unspaced
+        tokens_at = np.flatnonzero(~self.is_end)
+        # In a window of words, the gap after one token is not the gap before the next.
+        for places in (self.after[tokens_at], self.before[tokens_at + 1]):
+            self.is_unmarked[places] = stretches.ends_unmarked
 
     def __len__(self) -> int:
         return len(self.next)
@@ -99,8 +106,7 @@ class WordPredictions:
         gaps, allowed = self.gaps, self._word_openers()
         opening = (self.kind_probs * allowed).sum(1) + TINY
         has_ended = allowed[np.arange(len(gaps)), self.next_kinds] & ~gaps.is_inside
-        is_marked = ~self._stretches.is_unspaced[gaps.sentence]
-        ends = np.where(has_ended & is_marked, np.log(opening), 0)
+        ends = np.where(has_ended & ~gaps.is_unmarked, np.log(opening), 0)
         surprisals = gaps.by_token(ends - np.roll(ends, -1) - self.piece_log_probs)
         entropies = np.maximum((self._information * allowed).sum(1) / opening + np.log(opening), 0)
         columns = surprisals, entropies[np.roll(gaps.before, -1)]
@@ -116,5 +122,5 @@ class WordPredictions:
         allowed = np.where(stretches.is_raw[gaps.sentence, None], is_space, ~is_word)
         is_start = gaps.previous < 0
         allowed[is_start] = is_space == is_space[self.next_kinds[is_start], None]
-        allowed[stretches.is_unspaced[gaps.sentence]] = True
+        allowed[gaps.is_unmarked] = True
         return allowed

@@ -217,6 +217,20 @@ def test_words_of_a_script_without_spaces_are_joined_without_them():
     assert sum(values(alone().surprisal("猫が 寝た"))) == pytest.approx(bits, abs=1e-3)
 
 
+@pytest.mark.parametrize("window", ["passage", 2])
+@pytest.mark.parametrize(
+    "text", ["We saw 東京都庁 , too", "猫が 寝た means that it slept", "Go. 3 匹 の iPad を 2 台 買う"]
+)
+def test_a_later_word_in_another_script_changes_no_value(text, window):
+    words = text.split()
+    for join in (" ".join, list):
+        texts = [join(words[:count]) for count in range(len(words), 0, -1)]
+        whole, *begun = alone().surprisal_all(texts, window=window)
+        for name in ("lm_surprisal", "lm_entropy"):
+            for ours in (values(rows, name) for rows in begun):
+                assert ours == pytest.approx(values(whole, name)[: len(ours)], abs=1e-4)
+
+
 def test_a_probes_item_is_a_passage(tmp_path):
     texts = [f"{context} The owl hunts." for context in ("It was dark.", "It was late.")]
     worse, better = sorted(texts, key=lambda text: -sum(values(alone().surprisal(text))))
