@@ -3,7 +3,6 @@
 Column names suggest one layout. It stands if no rival that the cells allow gives other values.
 """
 
-from collections import defaultdict
 from collections.abc import Hashable, Iterator
 from dataclasses import replace
 from itertools import chain, groupby, pairwise
@@ -15,8 +14,6 @@ from ccg_rnng.stimuli.layout import (
     ITEM,
     POSITION,
     REGION,
-    SENTENCE,
-    STORY,
     Layout,
 )
 from ccg_rnng.stimuli.passages import is_final, text_of, whole_number
@@ -39,18 +36,25 @@ def settle_passages(stated: Layout) -> Layout:
     rivals = chain(
         _other_orders(layout) if stated.order is None and not layout.order else (),
         _other_groups(layout) if stated.group is None else (),
-        _whole_stories(layout) if stated.group is None and layout.reads_context else (),
     )
-    for rival in filter(_is_valid, rivals):
-        if differing := layout.influences ^ rival.influences:
-            readings = (_described(each, min(differing)[1]) for each in (layout, rival))
-            question = "this table can be read in two ways, and the values would differ"
-            raise layout.doubt(question, *readings)
+    for rival in rivals:
+        if doubt := doubt_between(layout, rival):
+            raise doubt
     if stated.group is None and stated.order != ():
         _refuse_uncased_sentences(layout)
     if layout.order is None:
         _refuse_seams(layout, is_grouped=stated.group is not None)
     return layout
+
+
+def doubt_between(layout: Layout, rival: Layout) -> CcgRnngError | None:
+    """A refusal, if the cells allow the rival and it gives other values."""
+    if not (rival.is_valid and (differing := layout.influences ^ rival.influences)):
+        return None
+    readings = (_described(each, min(differing)[1]) for each in (layout, rival))
+    return layout.doubt(
+        "this table can be read in two ways, and the values would differ", *readings
+    )
 
 
 def _refuse_uncased_sentences(layout: Layout) -> None:
@@ -101,17 +105,10 @@ def _named_order(layout: Layout) -> tuple[int, ...] | None:
 def _conditions_label_words(layout: Layout) -> bool:
     """Whether positions count up through a change of condition, in the middle of a sentence."""
     by_item = replace(layout, group=layout.named(ITEM))
-    if _is_valid(layout) or not _is_valid(by_item):
+    if layout.is_valid or not by_item.is_valid:
         return False
     labels = layout.table.keys(layout.named(CONDITION))
     return any(labels[a] != labels[b] and starts_lower(layout.cells[b]) for a, b in by_item.links)
-
-
-def _is_valid(layout: Layout) -> bool:
-    try:
-        return bool(layout.passages)
-    except CcgRnngError:
-        return False
 
 
 def _described(layout: Layout, row: int) -> tuple[Layout, str]:
@@ -143,7 +140,7 @@ def _other_orders(layout: Layout) -> Iterator[Layout]:
         if steps == {0, 1}:  # sorted by position, perhaps, with the passages dealt out like cards
             groups += [(*groups[0], i) for i in _factors(layout) if i != index]
         for rival in (replace(layout, group=group, order=(index,)) for group in groups):
-            if _is_valid(rival) and min(map(len, rival.passages)) > 1:
+            if rival.is_valid and min(map(len, rival.passages)) > 1:
                 yield rival
 
 
@@ -162,18 +159,6 @@ def _other_groups(layout: Layout) -> Iterator[Layout]:
     for index in _factors(layout):
         if _could_start_passages(layout, layout.table.keys([index])):
             yield replace(layout, group=(*(layout.group or ()), index))
-
-
-def _whole_stories(layout: Layout) -> Iterator[Layout]:
-    """A story's sentences may be numbered, or their words counted anew, and be one passage."""
-    group = tuple(i for i in layout.group or () if i not in layout.named(SENTENCE))
-    if not (group and (layout.named(STORY) or group != layout.group)):
-        return
-    keys, texts = layout.table.keys(group), defaultdict(set)
-    for rows, text in zip(layout.passages, layout.texts, strict=True):
-        texts[keys[rows[0]]].add(text)
-    if any(len(own - {""}) > 1 for own in texts.values()):
-        yield from (replace(layout, group=group, order=order) for order in (layout.order, ()))
 
 
 def _are_versions(one: str, other: str) -> bool:

@@ -8,14 +8,12 @@ from dataclasses import replace
 from itertools import chain, pairwise
 
 from ccg_rnng.errors import CcgRnngError
-from ccg_rnng.stimuli import grouping, omissions
+from ccg_rnng.stimuli import grouping, omissions, stories
 from ccg_rnng.stimuli.layout import (
     GROUP,
     ORDER,
     REGION,
-    SENTENCE,
     SENTENCE_NAMES,
-    STORY,
     WIDE,
     WITH_CONTEXT,
     WORD_NAMES,
@@ -65,10 +63,10 @@ def settle(stated: Layout) -> Layout:
         omissions.check_earlier_words(layout, [layout.column], may_refuse)
     if may_refuse and layout.rows == "sentences":
         omissions.refuse_frames(layout)
-    if stated.rows is None and layout.rows == "sentences" and layout.reads_context:
-        _refuse_stories(layout)
     if is_guessed:
         _refuse_lists(layout)
+    if layout.reads_context:
+        stories.check_parted_sentences(stated, layout)
     return layout
 
 
@@ -131,18 +129,6 @@ def _refuse_shared_context(layout: Layout) -> None:
                 (replace(layout, rows="targets"), "each row comes straight after its own context"),
                 (running, f"{_RUNNING}, after its context"),
             )
-
-
-def _refuse_stories(layout: Layout) -> None:
-    """Rows that are whole sentences may yet be one another's context."""
-    group = tuple(i for i in layout.named(GROUP) if i not in layout.named(SENTENCE))
-    if layout.named(STORY) and len(runs(layout.table.keys(group))) < len(layout.cells):
-        story = layout.table.header[layout.named(STORY)[0]]
-        raise layout.doubt(
-            f"the sentences of one '{story}' could be a passage",
-            (layout, "each row is read on its own"),
-            (replace(layout, rows="regions", group=group, order=()), _RUNNING),
-        )
 
 
 def _refuse_lists(layout: Layout) -> None:

@@ -105,6 +105,13 @@ class Layout:
         may_skip = self.rows == "regions" or self.order[0] in self.named(REGION)
         return in_numbered_order(self.table, self.cells, self.group or (), self.order[0], may_skip)
 
+    @property
+    def is_valid(self) -> bool:
+        try:
+            return bool(self.passages)
+        except CcgRnngError:
+            return False
+
     @cached_property
     def texts(self) -> list[str]:
         return [text_of(self.cells, rows) for rows in self.passages]

@@ -219,7 +219,8 @@ def test_words_of_a_script_without_spaces_are_joined_without_them():
 
 @pytest.mark.parametrize("window", ["passage", 2])
 @pytest.mark.parametrize(
-    "text", ["We saw 東京都庁 , too", "猫が 寝た means that it slept", "Go. 3 匹 の iPad を 2 台 買う"]
+    "text",
+    ["We saw 東京都庁 , too", "猫が 寝た means that it slept", "Go. 3 匹 の iPad を 2 台 買う"],
 )
 def test_a_later_word_in_another_script_changes_no_value(text, window):
     words = text.split()
