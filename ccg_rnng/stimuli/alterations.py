@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from ccg_rnng.errors import CcgRnngError
 from ccg_rnng.stimuli.layout import Layout
-from ccg_rnng.stimuli.tables import Cell, Table, mostly
+from ccg_rnng.stimuli.tables import Cell, Row, Table, mostly
 from ccg_rnng.text.english import SENTENCE_OPENERS
 from ccg_rnng.text.sentences import ends_with_stop, starts_lower, starts_upper
 
@@ -95,8 +95,22 @@ def refuse_merged_columns(table: Table, columns: Sequence[int]) -> None:
 
 def refuse_missing_words(layout: Layout) -> None:
     """pandas reads the words `None`, `null` and `NA` as missing values."""
-    for at, row in enumerate(layout.table.rows if layout.rows == "words" else ()):
-        if isinstance(cell := row.cells[layout.column], Cell) and cell.is_missing:
-            cause = f"'{layout.title}' is missing here, as pandas makes words such as 'None': read "
-            cause += "the file with keep_default_na=False, or make the cell an empty string"
-            raise layout.table.error(cause, at)
+    if layout.rows == "words":
+        _refuse_missing(layout.table, layout.table.rows, layout.column)
+
+
+def refuse_emptied_rows(table: Table, column: int) -> None:
+    """Only another column that all stimuli fill shows that a row with no value is a gap."""
+    if not any(all(table.column(i)) for i in range(len(table.header)) if i != column):
+        _refuse_missing(table, table.left_out, column)
+
+
+def _refuse_missing(table: Table, rows: Sequence[Row], column: int) -> None:
+    for row in rows:
+        if isinstance(cell := row.cells[column], Cell) and cell.is_missing:
+            raise CcgRnngError(
+                f"'{table.header[column]}' is missing here, as pandas makes words such as 'None': "
+                "read the file with keep_default_na=False, or make the cell an empty string",
+                table.file,
+                row.line,
+            )

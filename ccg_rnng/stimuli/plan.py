@@ -42,6 +42,7 @@ def plan_table(
         layout = _row_for_each_region(stated, stimuli)
         _LOG.info("reading %s as --rows %s", ", ".join(f"'{c}'" for c in columns), layout.rows)
     else:
+        alterations.refuse_emptied_rows(table, stated.column)
         layout = settle(stated)
         _LOG.info("reading '%s' as %s: %d passage(s)", layout.title, layout, len(layout.passages))
         if stated.context is None:

@@ -45,6 +45,7 @@ class Table:
         self.rows: list[Row] = []
         self.blocks: list[int] = []
         """For each row, how many gaps there are above it."""
+        self.left_out: list[Row] = []
         width, titles, gaps, seen = len(self.header), header.filled, 0, []
         for row in below:
             cells = (row.cells + [""] * width)[:width]
@@ -55,6 +56,7 @@ class Table:
                 self.blocks.append(gaps)
                 seen.append(texts)
             else:
+                self.left_out.append(Row(row.line, cells))
                 gaps += 1
         self._columns = [list(cells) for cells in zip(*seen, strict=True)]
         if not self.rows:

@@ -60,6 +60,17 @@ def test_a_word_that_pandas_lost_is_refused(frame):
         measured(lost)
 
 
+@pytest.mark.parametrize("text", ["word\nA\nnull\nresult.", "word,note\nA,first\nNA,\nresult.,"])
+def test_a_lost_word_is_not_taken_for_a_blank_row(text):
+    with pytest.raises(CcgRnngError, match=r"<data frame>:2: .* keep_default_na=False"):
+        measured(pandas.read_csv(io.StringIO(text)), rows="words")
+
+
+def test_a_row_that_lacks_its_item_too_is_blank():
+    text = "item,word\n1,Owls\n1,hunt.\n,\n2,Go\n2,on."
+    assert len(measured(pandas.read_csv(io.StringIO(text)))) == 4
+
+
 def test_a_missing_region_is_empty():
     frame = pandas.DataFrame({"a": ["Owls"], "b": [None], "c": ["hunt."]})
     assert list(measured(frame, column=["a", "b", "c"]).status) == ["ok", "empty", "ok"]
