@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import tee
 from os import PathLike
 from typing import Any, TextIO, cast
@@ -90,12 +90,13 @@ class Parser(Measuring):
         self,
         sentence: TextOrTokens,
         *,
-        spans: Collection[tuple[int, int]] = (),
+        spans: Iterable[tuple[int, int]] = (),
         categories: Mapping[int, Any] | None = None,
         **options: Any,
     ) -> Parse:
         """As `parse_all`. Each of `spans`, a range of tokens counted from 0, will be a
         constituent, and the token at each position in `categories` will have that category."""
+        spans = list(spans)
         if not (spans or categories):
             return next(self.parse_all([sentence], **options))
         parsing = Parsing(self._engine, **options)
@@ -162,7 +163,7 @@ class Parser(Measuring):
         beam: int | None = None,
         word_beam: int | None = None,
         *,
-        spans: Collection[tuple[int, int]] = (),
+        spans: Iterable[tuple[int, int]] = (),
         categories: Mapping[int, Any] | None = None,
         window: Window | None = None,
     ) -> list[AnalysisRow]:
@@ -172,7 +173,8 @@ class Parser(Measuring):
         *_, sentence = self._passage(text, window) or [self._sentence(text)]
         if cause := too_long(sentence):
             raise CcgRnngError(f"this sentence is too long: {cause}")
-        if not (stated := Parsing(self._engine).annotation(sentence, spans, categories or {})):
+        stated = Parsing(self._engine).annotation(sentence, list(spans), categories or {})
+        if not stated:
             raise CcgRnngError("two of these spans cross, so no tree has them all")
         return analysis_rows(measurer, self._language.see(sentence), stated)
 

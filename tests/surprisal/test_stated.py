@@ -62,3 +62,9 @@ def test_an_analysis_outside_the_beam_is_found_and_an_impossible_one_has_nothing
     assert [row.probability for row in rows] == [0, 0, 0, 0]
     with pytest.raises(CcgRnngError, match="spans cross"):
         parser().analysis_probability(WORDS, spans=[(0, 2), (1, 3)])
+
+
+@pytest.mark.parametrize("span", [(0, 2), (1, 3)])
+def test_spans_may_be_an_iterator(span):
+    for ask in (parser().analysis_probability, parser().parse):
+        assert ask(WORDS, spans=iter([span])) == ask(WORDS, spans=[span])
