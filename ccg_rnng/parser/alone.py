@@ -25,6 +25,10 @@ PREFIX = "lm:"
 _WORDS_IN_BATCH = 8000
 
 
+class _NeedsGrammar(CcgRnngError, AttributeError):
+    """Also what `hasattr` and `getattr` with a default expect."""
+
+
 class LanguageModelAlone(Measuring):
     has_grammar = False
 
@@ -72,7 +76,7 @@ class LanguageModelAlone(Measuring):
 
     def _refuse(self, purpose: str) -> NoReturn:
         cause = f"{purpose} needs a grammar, and {PREFIX}NAME has only surprisal and probe"
-        raise CcgRnngError(cause, PREFIX + self.settings.language_model)
+        raise _NeedsGrammar(cause, PREFIX + self.settings.language_model)
 
     def __getattr__(self, name: str) -> Any:
         """Whatever else a `Parser` has."""

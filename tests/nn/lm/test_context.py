@@ -206,6 +206,7 @@ def test_a_language_model_alone_has_no_grammars_columns_or_limits(tmp_path):
     for ask in (lambda p: p.parse("Go."), lambda p: p.surprisal("Go.", beam=3)):
         with pytest.raises(CcgRnngError, match="needs a grammar"):
             ask(alone())
+    assert not hasattr(alone(), "parse")
     with pytest.raises(CcgRnngError, match="effort is counted in a parse"):
         alone().surprisal("Go.", effort=True)
 
