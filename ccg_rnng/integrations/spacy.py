@@ -3,6 +3,7 @@
 spaCy imports this for every pipeline, so the parser is imported only when one is wanted.
 """
 
+import logging
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import cached_property
@@ -29,6 +30,7 @@ class Component:
 
     def __init__(self, model: str, device: str | None, options: dict[str, Any]) -> None:
         self._source, self._device, self._options = model, device, options
+        self._has_warned = False
 
     @cached_property
     def parser(self) -> "Parser":
@@ -69,8 +71,25 @@ class Component:
         return self
 
     def _sentence(self, words: list[tuple[Token, str]]) -> Sentence:
+        self._warn_of_split_word([token for token, _ in words])
         offsets = tuple((token.idx, token.idx + len(token)) for token, _ in words)
         return replace(self.parser.tokenizer.sentence([word for _, word in words]), offsets=offsets)
+
+    def _warn_of_split_word(self, tokens: list[Token]) -> None:
+        """spaCy splits `well-fed`, and a model that does not would take the hyphen for a dash."""
+        if self._has_warned or "-" in self.parser.tokenizer.split_at:
+            return
+        for first, hyphen, last in zip(tokens, tokens[1:], tokens[2:], strict=False):
+            is_tight = hyphen.text == "-" and not (first.whitespace_ or hyphen.whitespace_)
+            if is_tight and first.is_alpha and last.is_alpha:
+                self._has_warned = True
+                logging.getLogger(__name__).warning(
+                    "spaCy has split '%s-%s', which is one token to this model: set "
+                    "nlp.tokenizer.token_match as in docs/recipes.md",
+                    first.text,
+                    last.text,
+                )
+                return
 
 
 @Language.factory(

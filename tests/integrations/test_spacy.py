@@ -1,6 +1,8 @@
+import re
 import shutil
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
@@ -42,6 +44,18 @@ def test_a_merged_token_is_one_word():
     [sentence] = nlp.get_pipe("ccg_rnng")(doc).sents
     assert sentence._.derivation.words == ("New York", "sleeps", ".")
     assert 0 < doc[1]._.confidence <= 1
+
+
+def test_the_recipe_keeps_hyphenated_words_whole_and_otherwise_one_warning_comes(caplog):
+    page = (Path(__file__).parents[2] / "docs" / "recipes.md").read_text(encoding="utf-8")
+    exec(re.findall(r"```python\n(.*?)```", page, re.DOTALL)[-1], names := {})
+    text, nlp = "The (well-fed) owl's mother-in-law is half-asleep.", names["nlp"]
+    [sentence] = nlp(text).sents
+    assert list(sentence._.derivation.words) == nlp.get_pipe("ccg_rnng").parser.tokenize(text)
+    assert "token_match" not in caplog.text
+    nlp.tokenizer = spacy.blank("en").tokenizer
+    list(nlp.pipe([text, text]))
+    assert caplog.text.count("token_match") == 1
 
 
 def test_a_saved_pipeline_holds_its_model_and_runs_in_processes(trained, tmp_path):
