@@ -16,7 +16,7 @@ from ccg_rnng.text.characters import visible
 from ccg_rnng.text.conventions import UNSPACED_LETTER
 from ccg_rnng.text.english import AFTER_HANGING_HYPHEN
 from ccg_rnng.text.places import PlacedWord, placed_words
-from ccg_rnng.text.sentences import AFTER_WIDE_STOP, is_boundary, with_closer
+from ccg_rnng.text.sentences import AFTER_WIDE_STOP, Boundaries, is_boundary
 from ccg_rnng.text.tokenizer import Tokenizer
 
 _LINE = re.compile(r"[^\r\n\v\f\x85\u2028\u2029]*(?:\r\n|[\r\n\v\f\x85\u2028\u2029])|.+")
@@ -80,32 +80,35 @@ class _Reader:
         self._tokenizer, self._pretokenized, self._file = tokenizer, pretokenized, file
         self._blocks, self._place, self._line = Blocks(), 0, 0
         self._words: list[PlacedWord] = []  # of the sentence so far
-        self._first_line, self._ending, self._begins_passage = 0, "", True
+        self._first_line, self._boundaries, self._begins_passage = 0, Boundaries(), True
         self._is_softly_broken = self._has_noted_hyphen = False
 
     def read(self, line: str) -> Iterator[ProseSentence]:
         self._line += 1
         shown = visible(line).strip()
         if begins_block := self._blocks.begins_at(shown):
-            yield from self.finish()
+            yield from self._end_block()
             self._begins_passage |= bool(HEADING.match(shown))
         words = self._words_of(line)
         if first := next(words, None):
             if begins_block and MARKER.match(shown):
-                self._add(first)
-                self._ending = ""  # the stop of `1.` ends no sentence
+                self._add(first)  # unseen by the boundaries, since `1.` ends no sentence
             elif self._words and not self._pretokenized and (whole := self._rejoined(first)):
-                self._words[-1], self._ending = whole, whole.text
+                self._words[-1], self._boundaries = whole, Boundaries(whole.text)
             else:
                 words = chain([first], words)
         for word in words:
-            if is_boundary(self._ending, word.text):
+            if self._boundaries.before(word.text):
                 yield from self.finish()
             self._add(word)
         self._place += len(line)
         self._is_softly_broken = line.rstrip().endswith(_SOFT_HYPHEN)
         if line.endswith("\u2029"):  # the paragraph separator
-            yield from self.finish()
+            yield from self._end_block()
+
+    def _end_block(self) -> Iterator[ProseSentence]:
+        self._boundaries = Boundaries()
+        return self.finish()
 
     def finish(self) -> Iterator[ProseSentence]:
         if words := self._words:
@@ -114,7 +117,7 @@ class _Reader:
             except CcgRnngError as error:
                 raise CcgRnngError(error.cause, self._file, self._first_line) from error
             yield ProseSentence(sentence, self._first_line, self._begins_passage)
-            self._words, self._ending, self._begins_passage = [], "", False
+            self._words, self._begins_passage = [], False
 
     def _sentence(self, words: list[PlacedWord]) -> Sentence:
         if not self._pretokenized:
@@ -133,7 +136,6 @@ class _Reader:
         if not self._words:
             self._first_line = self._line
         self._words.append(word)
-        self._ending = with_closer(self._ending, word.text)
         self._require_an_end(word)
 
     def _require_an_end(self, word: PlacedWord) -> None:

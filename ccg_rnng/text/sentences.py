@@ -43,20 +43,26 @@ def paragraphs(text: str) -> list[str]:
 
 
 def sentence_spans(words: Sequence[str]) -> list[tuple[int, int]]:
-    """The range of each sentence. Whether a word starts one never depends on a later word."""
-    starts, previous = [], ""
-    for index, word in enumerate(words):
-        if index == 0 or is_boundary(previous, word):
-            starts.append(index)
-        previous = with_closer(previous, word)
+    """The range of each sentence."""
+    boundaries = Boundaries()
+    starts = [index for index, word in enumerate(words) if boundaries.before(word) or not index]
     return list(pairwise([*starts, len(words)]))
 
 
-def with_closer(previous: str, word: str) -> str:
-    """The latest word for `is_boundary`: a lone closing mark needs the word before it."""
-    if word.endswith("]") and _CITATIONS.search(word):
-        return _CITATIONS.sub("", word) or previous
-    return previous[-20:] + word if word in _LONE_CLOSERS else word
+class Boundaries:
+    """It is shown each word in turn, and never needs a later one."""
+
+    def __init__(self, previous: str = "") -> None:
+        self._previous = previous
+
+    def before(self, word: str) -> bool:
+        previous = self._previous
+        # A citation or a lone closing mark needs the word before it.
+        if word.endswith("]") and _CITATIONS.search(word):
+            self._previous = _CITATIONS.sub("", word) or previous
+        else:
+            self._previous = previous[-20:] + word if word in _LONE_CLOSERS else word
+        return is_boundary(previous, word)
 
 
 def ends_with_stop(text: str) -> bool:
