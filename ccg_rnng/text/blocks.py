@@ -2,7 +2,9 @@
 
 import re
 from collections import deque
+from collections.abc import Iterable
 
+from ccg_rnng.text.conventions import UNSPACED
 from ccg_rnng.text.english import SENTENCE_OPENERS
 from ccg_rnng.text.sentences import ends_with_stop, is_boundary, starts_lower
 
@@ -17,12 +19,27 @@ _WIDEST_WRAPPING = 160
 _USUAL_WRAPPING = 80
 # Text copied from a page has lines of equal width, but not of equally many characters.
 _NEARLY_FULL = 0.75
+_NEARLY_FULL_UNSPACED = 0.9  # such a line may break almost anywhere
+_UNBROKEN = re.compile(rf"{UNSPACED.pattern}|(?:(?!{UNSPACED.pattern})\S)+")
+# In Japanese: a comma or a particle before the line's end, or what begins no sentence after it.
+_RUNS_ON = re.compile(
+    r"(?:[、，「『（を]|[^ぁ-ん][がにはでとのもへ])\n|\n[、。」』）ーをっん]|[」』]\nと"
+)
 
 
-def _is_full(line: str, following: str, width: int) -> bool:
+def _is_full(line: str, following: str, recent: Iterable[str]) -> bool:
     """Whether the next line's first word would hardly have fitted on this one."""
-    needed = len(line) + 1 + len(following.split(maxsplit=1)[0])
-    return needed >= _NEARLY_FULL * min(width, _USUAL_WRAPPING)
+    is_unspaced = bool(UNSPACED.match(line[-1]) or UNSPACED.match(following))
+    needed = line + " " * (not is_unspaced) + next(_UNBROKEN.finditer(following))[0]
+    share = _NEARLY_FULL_UNSPACED if is_unspaced else _NEARLY_FULL
+    return any(  # some programs wrap by characters, and some by columns
+        size(needed) >= share * min(max(map(size, recent)), _USUAL_WRAPPING)
+        for size in (len, _columns)
+    )
+
+
+def _columns(text: str) -> int:
+    return len(text) if text.isascii() else len(text) + len(UNSPACED.findall(text))
 
 
 class Blocks:
@@ -35,12 +52,12 @@ class Blocks:
 
     def __init__(self) -> None:
         self._last, self._last_begins_sentence = "", True
-        self._widths = deque[int](maxlen=_LINES_REMEMBERED)
+        self._recent = deque[str](maxlen=_LINES_REMEMBERED)
         self._marker: re.Match[str] | None = None  # of the latest block
 
     def begins_at(self, line: str) -> bool:
         if line:
-            self._widths.append(len(line))
+            self._recent.append(line)
         if begins := not (line and self._last) or self._is_break(self._last, line):
             self._marker = MARKER.match(line)
         self._last_begins_sentence = begins or ends_with_stop(self._last)
@@ -50,10 +67,7 @@ class Blocks:
     def _is_break(self, last: str, line: str) -> bool:
         if any(HEADING.match(each) or _RULE.fullmatch(each) for each in (last, line)):
             return True
-        is_short, last_word = (
-            not _is_full(last, line, max(self._widths)),
-            last.rsplit(maxsplit=1)[-1],
-        )
+        is_short, last_word = not _is_full(last, line, self._recent), last.rsplit(maxsplit=1)[-1]
         if line[0] in _BULLETS:
             return True
         if marker := MARKER.match(line):  # or a dash or a number that was wrapped to here
@@ -62,8 +76,10 @@ class Blocks:
         leads_on = last_word[-1] in ",;-" or (
             last_word.islower() and last_word.title() in SENTENCE_OPENERS
         )
-        if starts_lower(line) or leads_on:
+        if starts_lower(line) or leads_on or _RUNS_ON.search(f"{last[-2:]}\n{line[0]}"):
             return False
+        if last[-1] in "」』" and (is_short or line[0] in "「『"):  # speech needs no stop
+            return True
         stands_alone = self._last_begins_sentence or last.endswith(":") or bool(self._marker)
         return len(last) > _WIDEST_WRAPPING or (is_short and stands_alone)
 

@@ -13,15 +13,15 @@ from ccg_rnng.limits import MAX_SENTENCE_CHARACTERS
 from ccg_rnng.sentence import Passage, Sentence
 from ccg_rnng.text.blocks import HEADING, MARKER, Blocks
 from ccg_rnng.text.characters import visible
-from ccg_rnng.text.conventions import UNSPACED_LETTER
+from ccg_rnng.text.conventions import UNSPACED
 from ccg_rnng.text.english import AFTER_HANGING_HYPHEN
 from ccg_rnng.text.places import PlacedWord, placed_words
-from ccg_rnng.text.sentences import AFTER_WIDE_STOP, Boundaries, is_boundary
+from ccg_rnng.text.sentences import AFTER_WIDE_STOP, Boundaries, ends_with_stop
 from ccg_rnng.text.tokenizer import Tokenizer
 
 _LINE = re.compile(r"[^\r\n\v\f\x85\u2028\u2029]*(?:\r\n|[\r\n\v\f\x85\u2028\u2029])|.+")
 _HYPHENATED = re.compile(r"\w[-‐]$")
-_WIDE = re.compile(rf"{UNSPACED_LETTER.pattern}|[\u3001-\u303f\uff01-\uff60]")
+_SPACED_OUT = re.compile(rf"(?![。！？])(?:{UNSPACED.pattern}) +(?={UNSPACED.pattern})")
 _SOFT_HYPHEN = "\xad"
 _LONGEST_WITHOUT_AN_END = 10 * MAX_SENTENCE_CHARACTERS
 
@@ -82,22 +82,26 @@ class _Reader:
         self._words: list[PlacedWord] = []  # of the sentence so far
         self._first_line, self._boundaries, self._begins_passage = 0, Boundaries(), True
         self._is_softly_broken = self._has_noted_hyphen = False
+        self._lines = "", ""  # the last and the present
 
     def read(self, line: str) -> Iterator[ProseSentence]:
         self._line += 1
         shown = visible(line).strip()
+        self._lines = self._lines[1], shown
         if begins_block := self._blocks.begins_at(shown):
             yield from self._end_block()
             self._begins_passage |= bool(HEADING.match(shown))
-        words = self._words_of(line)
+        words = placed_words(line, self._place)
         if first := next(words, None):
             if begins_block and MARKER.match(shown):
                 self._add(first)  # unseen by the boundaries, since `1.` ends no sentence
             elif self._words and not self._pretokenized and (whole := self._rejoined(first)):
+                whole, *rest = self._cut(whole, len(self._words[-1].text))
                 self._words[-1], self._boundaries = whole, Boundaries(whole.text)
+                words = chain(rest, words)
             else:
                 words = chain([first], words)
-        for word in words:
+        for word in chain.from_iterable(map(self._cut, words)):
             if self._boundaries.before(word.text):
                 yield from self.finish()
             self._add(word)
@@ -125,12 +129,12 @@ class _Reader:
         offsets = tuple((word.places[0], word.places[-1] + 1) for word in words)
         return replace(self._tokenizer.sentence(word.text for word in words), offsets=offsets)
 
-    def _words_of(self, line: str) -> Iterator[PlacedWord]:
-        for word in placed_words(line, self._place):
-            start = 0
-            for cut in () if self._pretokenized else AFTER_WIDE_STOP.finditer(word.text):
-                yield word.part(start, start := cut.start())
-            yield word.part(start, len(word.text)) if start else word
+    def _cut(self, word: PlacedWord, since: int = 0) -> Iterator[PlacedWord]:
+        """Where a sentence ends with no space after it."""
+        start = 0
+        for cut in () if self._pretokenized else AFTER_WIDE_STOP.finditer(word.text, since):
+            yield word.part(start, start := cut.start())
+        yield word.part(start, len(word.text)) if start else word
 
     def _add(self, word: PlacedWord) -> None:
         if not self._words:
@@ -147,8 +151,7 @@ class _Reader:
         """The word that the last line's end broke, if it broke one."""
         self._require_an_end(rest)
         last = self._words[-1]
-        is_unspaced = _WIDE.match(last.text[-1]) and _WIDE.match(rest.text)
-        if self._is_softly_broken or (is_unspaced and not is_boundary(last.text, rest.text)):
+        if self._is_softly_broken or self._is_unspaced(last.text, rest.text):
             return last.joined(rest)
         if not (_HYPHENATED.search(last.text[-2:]) and rest.text[0].isalnum()):
             return None
@@ -159,3 +162,13 @@ class _Reader:
             note = "a word that is broken at a line's end keeps its hyphen, as '%s%s' on line %d"
             logging.getLogger(__name__).info(note, last.text, rest.text, self._line - 1)
         return last.joined(rest)
+
+    def _is_unspaced(self, last: str, rest: str) -> bool:
+        """Whether a line's end stands for no space, since the sentence is written without any."""
+        if sum(len(_SPACED_OUT.findall(line)) for line in self._lines) > 1:
+            return False
+        if UNSPACED.match(last[-1]) and UNSPACED.match(rest):
+            return True
+        # Beside a Latin word or a number, only the sentence so far can show that.
+        is_known = self._tokenizer.unspaced or UNSPACED.search(last) or UNSPACED.search(rest[1:])
+        return len(self._words) == 1 and bool(is_known) and not ends_with_stop(last)

@@ -18,7 +18,10 @@ _OPENERS = "\"'`“‘„«([{¿¡「『（"
 _CLOSERS = "\"'”’»)]}」』）"
 _STOPS = (".", "!", "?", "…", "。", "！", "？")
 _BLANK_LINE = re.compile(r"(?>\r\n|[\r\n\v\x85\u2028])\s*[\r\n\v\x85\u2028]|\u2029")
-AFTER_WIDE_STOP = re.compile(r"(?<=[。！？])(?=[^\s。！？」』）])")
+AFTER_WIDE_STOP = re.compile(
+    r"(?<=[。！？])(?=[^\s。！？」』）])|(?<=[。！？][」』])(?=[「『])"
+    r"|(?<=。[」』])(?=[^\Wぁ-ん])"  # a particle would go on with the sentence
+)
 _CITATIONS = re.compile(r"(?:\[\d{1,3}\]){1,9}$")  # they belong to the sentence before
 # Marks that stand alone in tokenised text. A straight quotation mark could face either way.
 _LONE_OPENERS = frozenset({"``", "`", *"“‘„([「『（"})
@@ -86,6 +89,8 @@ def is_boundary(word: str, following: str) -> bool:
     """Whether a sentence ends between two words."""
     if not ends_with_stop(word) or _CITATIONS.match(following):
         return False
+    if AFTER_WIDE_STOP.match(word + following, len(word)) and following not in _LONE_CLOSERS:
+        return True
     bare, first = word.lstrip(_OPENERS), _initial(following)
     if following in _LONE_OPENERS:
         return not is_abbreviation(bare)

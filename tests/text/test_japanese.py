@@ -47,6 +47,51 @@ def test_a_line_may_end_inside_a_word(sudachi):
     ]
 
 
+def texts(text, tokenizer=None):
+    return [
+        each.sentence.text for each in prose_sentences(lines_of(text), tokenizer or Tokenizer())
+    ]
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        ["第一章", "猫が寝た。"],
+        ["はじめに", "この本では港町の歴史を調べる。", "港の朝", "船は六時に出た。"],
+        ["「おはよう」", "「まだ眠いよ」", "「そうか？」", "彼は窓を開けて外を見た。"],
+    ],
+)
+def test_headings_and_speech_need_no_stop(lines):
+    assert texts("\n".join(lines)) == lines
+
+
+def test_a_short_line_may_run_on():
+    assert texts("「おはよう」\nと猫が\n窓の外の小さな鳥に言った。") == [
+        "「おはよう」と猫が窓の外の小さな鳥に言った。"
+    ]
+
+
+@pytest.mark.parametrize("tokenizer", [PLAIN, Tokenizer()])
+def test_wrapping_beside_latin_letters_and_digits_adds_no_space(sudachi, tokenizer):
+    sentences = [
+        "姉は2019年に新しいiPadを駅前で買った。",
+        "iPadは「速い。」と評判だ。",
+        "「貸して。」",
+        "弟が頼んだ。",
+    ]
+    text = "".join(sentences)
+    for width in range(6, len(text) + 1):
+        wrapped = "\n".join(text[at : at + width] for at in range(0, len(text), width))
+        assert texts(wrapped, tokenizer) == sentences, width
+
+
+@pytest.mark.parametrize(
+    "text", ["猫 が 魚\nを 見 た 。", "We call a cat 猫\nwhen we are in Osaka."]
+)
+def test_among_spaces_a_lines_end_is_one(text):
+    assert texts(text) == [text.replace("\n", " ")]
+
+
 def test_surprisal_has_a_row_for_each_phrase_or_else_each_token(sudachi, tmp_path):
     parser, file = Bigram(), tmp_path / "a.tsv"
     parser.tokenizer = PLAIN
