@@ -55,10 +55,10 @@ class Blocks:
         self._recent = deque[str](maxlen=_LINES_REMEMBERED)
         self._marker: re.Match[str] | None = None  # of the latest block
 
-    def begins_at(self, line: str) -> bool:
+    def begins_at(self, line: str, is_known: bool = False) -> bool:
         if line:
             self._recent.append(line)
-        if begins := not (line and self._last) or self._is_break(self._last, line):
+        if begins := is_known or not (line and self._last) or self._is_break(self._last, line):
             self._marker = MARKER.match(line)
         self._last_begins_sentence = begins or ends_with_stop(self._last)
         self._last = line

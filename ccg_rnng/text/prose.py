@@ -16,12 +16,14 @@ from ccg_rnng.text.characters import visible
 from ccg_rnng.text.conventions import UNSPACED
 from ccg_rnng.text.english import AFTER_HANGING_HYPHEN
 from ccg_rnng.text.places import PlacedWord, placed_words
+from ccg_rnng.text.quotations import Quotations
 from ccg_rnng.text.sentences import AFTER_WIDE_STOP, Boundaries, ends_with_stop
 from ccg_rnng.text.tokenizer import Tokenizer
 
 _LINE = re.compile(r"[^\r\n\v\f\x85\u2028\u2029]*(?:\r\n|[\r\n\v\f\x85\u2028\u2029])|.+")
 _HYPHENATED = re.compile(r"\w[-‐]$")
 _SPACED_OUT = re.compile(rf"(?![。！？])(?:{UNSPACED.pattern}) +(?={UNSPACED.pattern})")
+_SECTION_NUMBER = re.compile(r"(?:[\d.]+|[IVXLC]+|[A-Z])\.")
 _SOFT_HYPHEN = "\xad"
 _LONGEST_WITHOUT_AN_END = 10 * MAX_SENTENCE_CHARACTERS
 
@@ -78,7 +80,8 @@ def numbered_prose(
 class _Reader:
     def __init__(self, tokenizer: Tokenizer, pretokenized: bool, file: str | None) -> None:
         self._tokenizer, self._pretokenized, self._file = tokenizer, pretokenized, file
-        self._blocks, self._place, self._line = Blocks(), 0, 0
+        self._blocks, self._quotations = Blocks(), Quotations()
+        self._place = self._line = 0
         self._words: list[PlacedWord] = []  # of the sentence so far
         self._first_line, self._boundaries, self._begins_passage = 0, Boundaries(), True
         self._is_softly_broken = self._has_noted_hyphen = False
@@ -86,25 +89,29 @@ class _Reader:
 
     def read(self, line: str) -> Iterator[ProseSentence]:
         self._line += 1
+        line, begins_quotation = self._quotations.unquoted(line)
         shown = visible(line).strip()
         self._lines = self._lines[1], shown
-        if begins_block := self._blocks.begins_at(shown):
+        if begins_block := self._blocks.begins_at(shown, begins_quotation):
             yield from self._end_block()
-            self._begins_passage |= bool(HEADING.match(shown))
+        is_heading = bool(HEADING.match(shown))
+        self._begins_passage |= is_heading
         words = placed_words(line, self._place)
         if first := next(words, None):
-            if begins_block and MARKER.match(shown):
-                self._add(first)  # unseen by the boundaries, since `1.` ends no sentence
-            elif self._words and not self._pretokenized and (whole := self._rejoined(first)):
+            if self._words and not self._pretokenized and (whole := self._rejoined(first)):
                 whole, *rest = self._cut(whole, len(self._words[-1].text))
                 self._words[-1], self._boundaries = whole, Boundaries(whole.text)
                 words = chain(rest, words)
             else:
                 words = chain([first], words)
+        is_mark = begins_block
         for word in chain.from_iterable(map(self._cut, words)):
+            is_mark = is_mark and bool(MARKER.fullmatch(word.text))
             if self._boundaries.before(word.text):
                 yield from self.finish()
             self._add(word)
+            if is_mark or (is_heading and _SECTION_NUMBER.fullmatch(word.text)):
+                self._boundaries = Boundaries()  # the stop of `1.` ends no sentence
         self._place += len(line)
         self._is_softly_broken = line.rstrip().endswith(_SOFT_HYPHEN)
         if line.endswith("\u2029"):  # the paragraph separator

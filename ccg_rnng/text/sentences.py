@@ -14,8 +14,9 @@ from ccg_rnng.text.english import (
     is_abbreviation,
 )
 
-_OPENERS = "\"'`“‘„«([{¿¡「『（"
-_CLOSERS = "\"'”’»)]}」』）"
+_EMPHASIS, _CURRENCIES = "_*", "$£€¥₹"
+_OPENERS = "\"'`“‘„«([{¿¡「『（" + _EMPHASIS + _CURRENCIES
+_CLOSERS = "\"'”’»)]}」』）" + _EMPHASIS
 _STOPS = (".", "!", "?", "…", "。", "！", "？")
 _BLANK_LINE = re.compile(r"(?>\r\n|[\r\n\v\x85\u2028])\s*[\r\n\v\x85\u2028]|\u2029")
 AFTER_WIDE_STOP = re.compile(
@@ -24,7 +25,7 @@ AFTER_WIDE_STOP = re.compile(
 )
 _CITATIONS = re.compile(r"(?:\[\d{1,3}\]){1,9}$")  # they belong to the sentence before
 # Marks that stand alone in tokenised text. A straight quotation mark could face either way.
-_LONE_OPENERS = frozenset({"``", "`", *"“‘„([「『（"})
+_LONE_OPENERS = frozenset({"``", "`", *"“‘„([「『（", *_CURRENCIES})
 _LONE_CLOSERS = frozenset({"''", *"\"'”’»)]」』）"})
 
 
@@ -81,7 +82,7 @@ def starts_lower(text: str) -> bool:
 
 
 def _initial(text: str) -> str:
-    """The first character, opening quotation marks and brackets aside."""
+    """The first character, opening marks and currency signs aside."""
     return text.lstrip(_OPENERS + " ")[:1]
 
 
@@ -91,6 +92,7 @@ def is_boundary(word: str, following: str) -> bool:
         return False
     if AFTER_WIDE_STOP.match(word + following, len(word)) and following not in _LONE_CLOSERS:
         return True
+    word = word.rstrip(_EMPHASIS)
     bare, first = word.lstrip(_OPENERS), _initial(following)
     if following in _LONE_OPENERS:
         return not is_abbreviation(bare)
@@ -98,7 +100,7 @@ def is_boundary(word: str, following: str) -> bool:
         return False
     if first.isdigit() and bare.lower() in BEFORE_NUMBER:
         return False
-    stem = re.split("['’,]", following.lstrip(_OPENERS))[0]
+    stem = re.split("['’,]", following.lstrip(_OPENERS).rstrip(_EMPHASIS))[0]
     if bare in CAPITALISED:  # `MS. LEE`, but `She has MS. Doctors say`
         return stem != stem.upper() or stem in CAPITAL_OPENERS
     # After these a name often goes on with the sentence: `U.S. Navy`, `"Stop!" Ann said`.

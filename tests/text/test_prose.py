@@ -48,6 +48,7 @@ def test_wrapping_changes_no_sentence(ending):
         ["It left.", "Later Years", "Nobody has seen the ferry since that winter."],
         ["You will need:", "- a ticket", "* a warm coat", "• boots"],
         ["1. Buy a ticket", "2. Board the ferry.", "3. Sleep", "(a) soundly", "(b) long"],
+        ["# 1. Tickets", "## Part II. Boarding", "- 1. Queue"],
     ],
 )
 def test_headings_and_items_need_no_blank_line(lines):
@@ -65,6 +66,18 @@ def test_an_item_may_be_wrapped_and_hold_sentences():
 )
 def test_a_word_broken_at_a_lines_end_is_one_word(broken, whole):
     assert texts(f"A {broken} boat.") == [f"A {whole} boat."]
+
+
+@pytest.mark.parametrize("margin", ["> ", ">> ", " > > "])
+def test_a_quotation_reads_as_it_would_without_its_margin(margin):
+    lines = [*textwrap.wrap(" ".join(PARAGRAPH), 50), "", "- a ticket", "- boots"]
+    text = "".join(["She wrote:\n", *(f"{margin}{line}\n" for line in lines), "\nWe went."])
+    assert texts(text) == ["She wrote:", *PARAGRAPH, "- a ticket", "- boots", "We went."]
+    assert text[slice(*read(text)[1].offsets[1])] == "ferry"
+
+
+def test_a_sign_that_was_wrapped_to_a_lines_start_is_kept():
+    assert texts("The wind was\n> 40 knots.") == ["The wind was > 40 knots."]
 
 
 def test_a_passage_begins_with_the_text_and_at_each_marked_heading():

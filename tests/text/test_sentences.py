@@ -17,6 +17,18 @@ def test_titles_in_any_case_end_no_sentence(sentences):
     assert split_sentences(" ".join(sentences)) == sentences
 
 
+def test_emphasis_and_currency_signs_hide_no_boundary():
+    sentences = [
+        "We left.",
+        "_She_ met *Dr.* Lee.",
+        "**It rained.**",
+        "$5 was approx. £4.",
+        "_Go!_",
+        "Bo went.",
+    ]
+    assert split_sentences(" ".join(sentences)) == sentences
+
+
 def test_a_title_in_any_case_keeps_its_stop():
     words = ["MRS.", "mr.", "MS.", "ST.", "FIG.", "FIGS.", "Fox"]
     assert Tokenizer().tokenize(" ".join(words)) == words
