@@ -20,6 +20,8 @@ _USUAL_WRAPPING = 80
 # Text copied from a page has lines of equal width, but not of equally many characters.
 _NEARLY_FULL = 0.75
 _NEARLY_FULL_UNSPACED = 0.9  # such a line may break almost anywhere
+_LONGEST_MINOR_WORD = 4  # a title leaves `with` in lower case
+_FEWEST_CAPITALS = 4
 _UNBROKEN = re.compile(rf"{UNSPACED.pattern}|(?:(?!{UNSPACED.pattern})\S)+")
 # In Japanese: a comma or a particle before the line's end, or what begins no sentence after it.
 _RUNS_ON = re.compile(
@@ -33,9 +35,23 @@ def _is_full(line: str, following: str, recent: Iterable[str]) -> bool:
     needed = line + " " * (not is_unspaced) + next(_UNBROKEN.finditer(following))[0]
     share = _NEARLY_FULL_UNSPACED if is_unspaced else _NEARLY_FULL
     return any(  # some programs wrap by characters, and some by columns
-        size(needed) >= share * min(max(map(size, recent)), _USUAL_WRAPPING)
+        size(needed) >= share * max(min(max(map(size, recent)), _USUAL_WRAPPING), size(following))
         for size in (len, _columns)
     )
+
+
+def _reads_as_heading(line: str, following: str) -> bool:
+    """For a block's first line, when it is too long for its width to show that."""
+    if any(map(ends_with_stop, line.split())):
+        return False
+    return following.split()[0] in SENTENCE_OPENERS or (
+        _is_title(line) and any(map(starts_lower, following.split()))
+    )
+
+
+def _is_title(line: str) -> bool:
+    long_words = [word for word in line.split() if len(word) > _LONGEST_MINOR_WORD]
+    return len(long_words) >= _FEWEST_CAPITALS and not any(map(starts_lower, long_words))
 
 
 def _columns(text: str) -> int:
@@ -51,7 +67,7 @@ class Blocks:
     """
 
     def __init__(self) -> None:
-        self._last, self._last_begins_sentence = "", True
+        self._last, self._last_begins_sentence, self._last_begins_block = "", True, True
         self._recent = deque[str](maxlen=_LINES_REMEMBERED)
         self._marker: re.Match[str] | None = None  # of the latest block
 
@@ -61,7 +77,7 @@ class Blocks:
         if begins := is_known or not (line and self._last) or self._is_break(self._last, line):
             self._marker = MARKER.match(line)
         self._last_begins_sentence = begins or ends_with_stop(self._last)
-        self._last = line
+        self._last, self._last_begins_block = line, begins
         return begins
 
     def _is_break(self, last: str, line: str) -> bool:
@@ -79,6 +95,8 @@ class Blocks:
         if starts_lower(line) or leads_on or _RUNS_ON.search(f"{last[-2:]}\n{line[0]}"):
             return False
         if last[-1] in "」』" and (is_short or line[0] in "「『"):  # speech needs no stop
+            return True
+        if self._last_begins_block and _reads_as_heading(last, line):
             return True
         stands_alone = self._last_begins_sentence or last.endswith(":") or bool(self._marker)
         return len(last) > _WIDEST_WRAPPING or (is_short and stands_alone)

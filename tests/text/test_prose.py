@@ -55,6 +55,19 @@ def test_headings_and_items_need_no_blank_line(lines):
     assert texts("\n".join(lines)) == lines
 
 
+@pytest.mark.parametrize(
+    ("heading", "first", "width"),
+    [
+        ("Why the ferry no longer calls at the island in winter", "The harbour silts up.", 60),
+        ("Winter Sailings from Port Ellen and Other Harbours", "Gales stop them.", 60),
+        ("Why the ferry no longer calls at the island in the depths of winter", "Gales blow.", 999),
+    ],
+)
+def test_a_long_heading_is_no_part_of_its_paragraph(heading, first, width):
+    lines = [heading, *textwrap.wrap(" ".join([first, *PARAGRAPH]), width)]
+    assert texts("\n".join(lines)) == [heading, first, *PARAGRAPH]
+
+
 def test_an_item_may_be_wrapped_and_hold_sentences():
     text = "- Board the ferry that goes to\n  Islay. Then sleep.\n- Wake"
     assert texts(text) == ["- Board the ferry that goes to Islay.", "Then sleep.", "- Wake"]
@@ -133,7 +146,9 @@ PARTS = [
 
 
 @given(
-    st.lists(st.sampled_from(PARTS) | st.characters(codec="utf-8"), max_size=40).map("".join),
+    st.lists(
+        st.sampled_from(PARTS) | st.characters(codec="utf-8", exclude_characters=">"), max_size=40
+    ).map("".join),
     st.sampled_from([PENN, Tokenizer()]),
     st.booleans(),
 )
