@@ -1,7 +1,7 @@
 """`ccg-rnng parse`."""
 
 from collections.abc import Iterator
-from itertools import tee
+from functools import partial
 from os.path import lexists
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -63,7 +63,7 @@ def command(
 ) -> None:
     """Parse FILE, or standard input, which has one sentence on each line unless it is --prose."""
     from ccg_rnng.semantics.templates import Templates
-    from ccg_rnng.text.available_lines import as_available
+    from ccg_rnng.text.available_lines import answered
 
     if " " in file and not lexists(file):
         raise click.UsageError(f"there is no file {file!r}. Give sentences on standard input.")
@@ -76,13 +76,11 @@ def command(
     from ccg_rnng.parser.vector_files import saving_vectors
 
     def trees() -> Iterator["Tree[Any]"]:
-        for available in as_available(file_sentences(file, parser.tokenizer, prose, pretokenized)):
-            lines, sentences = tee(available)
-            parses = parser.parse_all(
-                (tokens for _, tokens in sentences), templates=table, **options
-            )
-            for best, (line, _) in zip(parses, lines, strict=True):
-                yield from (parse.tree.noted(id=str(line)) for parse in best.nbest)
+        sentences = file_sentences(file, parser.tokenizer, prose, pretokenized)
+        for line, best in answered(
+            sentences, partial(parser.parse_all, templates=table, **options)
+        ):
+            yield from (parse.tree.noted(id=str(line)) for parse in best.nbest)
 
     found = saving_vectors(parser, trees(), vectors) if vectors and is_first_process() else trees()
     if not table:

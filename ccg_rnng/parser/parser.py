@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from itertools import tee
 from os import PathLike
 from typing import Any, TextIO, cast
 
@@ -38,7 +37,7 @@ from ccg_rnng.surprisal.measures import Measures, RuleNumbers
 from ccg_rnng.surprisal.stated import AnalysisRow, analysis_rows
 from ccg_rnng.surprisal.tokens import TokenMeasurer
 from ccg_rnng.surprisal.words import TextOrTokens
-from ccg_rnng.text.available_lines import as_available
+from ccg_rnng.text.available_lines import answered
 from ccg_rnng.text.prose import numbered_prose
 from ccg_rnng.transitions import Action
 from ccg_rnng.tree import Tree
@@ -242,10 +241,8 @@ class Parser(Measuring):
     def _parses(
         self, numbered: Iterable[tuple[int, Sentence] | Pause], parsing: Parsing
     ) -> Iterator[Parse]:
-        for behind, ahead in map(tee, as_available(numbered)):
-            parses = parsing.stream(self._language.each(sentence for _, sentence in ahead))
-            for parse, (number, _) in zip(parses, behind, strict=True):
-                yield parse.noted(id=str(number))
+        parses = answered(numbered, lambda some: parsing.stream(self._language.each(some)))
+        return (parse.noted(id=str(number)) for number, parse in parses)
 
     def _sentence(self, given: TextOrTokens) -> Sentence:
         if not (sentence := self.tokenizer.sentence(text_or_tokens(given))):

@@ -8,32 +8,22 @@ from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
-from itertools import starmap, tee
+from itertools import starmap
 from typing import Any
 
-from ccg_rnng.errors import CcgRnngError
-from ccg_rnng.formats.files import FilePath, display_name, read_arriving_lines
+from ccg_rnng.formats.files import FilePath, Pause
 from ccg_rnng.sentence import Sentence, Window
 from ccg_rnng.stimuli.contexts import Lead, contexts_of, refuse_unread_contrast, within_sentences
-from ccg_rnng.stimuli.delimited import has_header, read_delimited
-from ccg_rnng.stimuli.frames import FRAME_NAME, DataFrame, read_frame, values_of
-from ccg_rnng.stimuli.layout import ROWS, STIMULUS_NAMES, Layout
+from ccg_rnng.stimuli.frames import DataFrame, values_of
+from ccg_rnng.stimuli.layout import STIMULUS_NAMES, Layout
 from ccg_rnng.stimuli.marks import (
     END_MARKERS,
     is_marker,
-    refuse_marked_lines,
-    with_whole_words,
     without_markers,
 )
 from ccg_rnng.stimuli.plan import plan_table
-from ccg_rnng.stimuli.recognition import (
-    DELIMITED,
-    OTHER_WORKBOOKS,
-    WORKBOOKS,
-    is_plainly_table,
-    is_table,
-)
-from ccg_rnng.stimuli.tables import TITLE_LINES, has_suffix, table_of, unused_name
+from ccg_rnng.stimuli.sources import Source
+from ccg_rnng.stimuli.tables import Table, unused_name
 from ccg_rnng.surprisal.words import (
     Measurer,
     WordRow,
@@ -46,8 +36,8 @@ from ccg_rnng.surprisal.words import (
     new_passage,
     window_of,
 )
-from ccg_rnng.text.available_lines import as_available, opening_of, with_opening_checked
-from ccg_rnng.text.lines import noting_prose, numbered, require_text
+from ccg_rnng.text.available_lines import answered
+from ccg_rnng.text.lines import numbered
 from ccg_rnng.text.prose import numbered_prose
 from ccg_rnng.text.sentences import paragraphs, sentence_spans, split_sentences
 
@@ -77,69 +67,33 @@ def surprisal_table(
 
     The keywords are the command's options, with a list for one that is repeated.
     """
-    file = FRAME_NAME if isinstance(path, DataFrame) else display_name(path)
     stated = {"group": _listed(group), "order": _listed(order), "context": _listed(context)}
-    columns = _listed(column)
-    names, is_workbook = columns or STIMULUS_NAMES, has_suffix(file, *WORKBOOKS)
-    has_layout = bool(columns or any(stated.values()))
-    keep_marks = keep_marks or pretokenized
-    if rows not in (None, *ROWS):
-        raise CcgRnngError(f"rows must be one of {', '.join(ROWS)}, not '{rows}'")
-    if rows == "lines" and (has_layout or is_workbook or file == FRAME_NAME):
-        cause = "--rows lines is for plain text, which has no columns"
-        raise CcgRnngError(f"{cause}: give a table a header, and --rows sentences", file)
-    if prose and (has_layout or rows or file == FRAME_NAME or is_plainly_table(file, ())):
-        raise CcgRnngError("--prose is for running text, which has no rows or columns", file)
-    if has_suffix(file, *OTHER_WORKBOOKS):
-        raise CcgRnngError("only an .xlsx workbook can be read: save this as one", file)
-    if sheet and not is_workbook:
-        raise CcgRnngError("only an .xlsx workbook has sheets: leave out --sheet", file)
-
-    job = _Job(
-        parser, file, pretokenized, beam, word_beam, effort, window_of(parser.settings, window)
+    columns, keep_marks = _listed(column), keep_marks or pretokenized
+    source = Source(
+        path=path,
+        names=columns or STIMULUS_NAMES,
+        has_layout=bool(columns or any(stated.values())),
+        rows=rows,
+        sheet=sheet,
+        prose=prose,
+        pretokenized=pretokenized,
+        keep_marks=keep_marks,
     )
-    if isinstance(path, DataFrame):
-        table = table_of(read_frame(path), names, file)
-    elif is_workbook:
-        from ccg_rnng.stimuli.workbooks import read_sheet
-
-        table = table_of(read_sheet(file, sheet), names, file)
-    elif prose:
-
-        def refuse_table(opening: list[str]) -> None:
-            if is_plainly_table(file, opening):
-                raise CcgRnngError("this is a table, not running text: leave out --prose", file)
-
-        lines = with_opening_checked(read_arriving_lines(path), TITLE_LINES, refuse_table)
-        yield from job.prose(require_text(lines, path))
+    job = _Job(
+        parser,
+        source.file,
+        pretokenized,
+        beam,
+        word_beam,
+        effort,
+        window_of(parser.settings, window),
+    )
+    if not isinstance(stimuli := source.read(), Table):
+        yield from job.prose(stimuli) if prose else job.lines(stimuli)
         return
-    else:
-
-        def can_answer(opening: list[str]) -> bool:
-            """At a pause in a pipe. After a table's header, the rows are still to come."""
-            return any(map(str.strip, opening)) and (
-                rows == "lines" or not has_header(opening, names)
-            )
-
-        def require_plain_text(opening: list[str]) -> None:
-            if rows != "lines" and is_table(opening, names, file):
-                raise CcgRnngError("this began as text and is a table: give --column", file)
-            if not keep_marks:
-                refuse_marked_lines(opening, file)
-
-        opening, lines = opening_of(read_arriving_lines(path), TITLE_LINES, can_answer)
-        is_declared = has_layout or rows or has_suffix(file, *DELIMITED)
-        if rows == "lines" or not (is_declared or is_table(opening, names, file)):
-            require_plain_text(opening)
-            lines = with_opening_checked(lines, TITLE_LINES, require_plain_text)
-            lines = lines if rows else noting_prose(lines, file, divides_lines=not pretokenized)
-            lines = lines if keep_marks else with_whole_words(lines, file)
-            yield from job.lines(require_text(lines, path))
-            return
-        table = read_delimited(list(filter(None, lines)), names, file)
     reads_context = job.window != "sentence"
     layout = plan_table(
-        table, columns, rows, keep_marks=keep_marks, reads_context=reads_context, **stated
+        stimuli, columns, rows, keep_marks=keep_marks, reads_context=reads_context, **stated
     )
     contexts = contexts_of(layout, keep_marks)
     if not reads_context:
@@ -147,7 +101,7 @@ def surprisal_table(
             refuse_unread_contrast(layout, contexts, bool(parser.settings.language_model))
         contexts = within_sentences(contexts)
     results = job.table(layout, contexts, per_word)
-    yield from map(values_of, results) if file == FRAME_NAME else results
+    yield from map(values_of, results) if isinstance(path, DataFrame) else results
 
 
 def _listed(names: Names) -> list[str]:
@@ -178,10 +132,9 @@ class _Job:
 
     def lines(self, lines: Iterable[str]) -> Iterator[list[Any]]:
         yield ["sentence", *self.word_columns, *self.closing_columns]
-        for behind, ahead in map(tee, as_available(numbered(lines))):
-            measured = self._measured(((line, "", text) for line, text in ahead), is_running=False)
-            for (line, _), rows in zip(behind, measured, strict=True):
-                yield from ([line, *row.as_dict().values()] for row in rows)
+        texts = (x if isinstance(x, Pause) else (x[0], (x[0], "", x[1])) for x in numbered(lines))
+        for line, rows in answered(texts, partial(self._measured, is_running=False)):
+            yield from ([line, *row.as_dict().values()] for row in rows)
 
     def prose(self, lines: Iterable[str]) -> Iterator[list[Any]]:
         yield ["sentence", *self.word_columns, *self.closing_columns]
@@ -189,11 +142,8 @@ class _Job:
         sentences = numbered_prose(
             lines, self.parser.tokenizer, self.pretokenized, self.file, passages
         )
-        for behind, ahead in map(tee, as_available(sentences)):
-            texts = ([sentence] for _, sentence in ahead)
-            measured = measure(self.parser, texts, self.beam, self.word_beam, self.effort)
-            for (number, _), rows in zip(behind, measured, strict=True):
-                yield from ([number, *row.as_dict().values()] for row in rows)
+        for number, rows in answered(sentences, lambda some: self._rows([one] for one in some)):
+            yield from ([number, *row.as_dict().values()] for row in rows)
 
     def table(self, layout: Layout, contexts: list[Lead], per_word: bool) -> Iterator[list[Any]]:
         """`contexts` are read, and not reported, before each passage."""
@@ -227,8 +177,10 @@ class _Job:
                 passage.read(sentence)
             return list(map(passage.read, self._divided(text, line, is_running)))
 
-        divided = starmap(sentences, texts)
-        return measure(self.parser, divided, self.beam, self.word_beam, self.effort)
+        return self._rows(starmap(sentences, texts))
+
+    def _rows(self, texts: Iterable[list[Sentence]]) -> Iterator[list[WordRow]]:
+        return measure(self.parser, texts, self.beam, self.word_beam, self.effort)
 
     def _divided(self, text: str, line: int, is_running: bool) -> list[Sentence]:
         return [

@@ -5,13 +5,15 @@ that come before a pause.
 """
 
 from collections.abc import Callable, Iterable, Iterator
-from itertools import chain, islice
+from itertools import chain, islice, tee
 from typing import TypeVar
 
 from ccg_rnng.errors import CcgRnngError
 from ccg_rnng.formats.files import Pause
 
 Item = TypeVar("Item")
+Key = TypeVar("Key")
+Result = TypeVar("Result")
 
 
 def as_available(items: Iterable[Item | Pause]) -> Iterator[Iterator[Item]]:
@@ -40,6 +42,19 @@ def as_available(items: Iterable[Item | Pause]) -> Iterator[Iterator[Item]]:
         yield until_pause()
     if failure:
         raise failure
+
+
+def answered(
+    items: Iterable[tuple[Key, Item] | Pause], answer: Callable[[Iterator[Item]], Iterable[Result]]
+) -> Iterator[tuple[Key, Result]]:
+    """Each item's key with its result. `answer` may read ahead, as far as the next pause.
+
+    >>> list(answered([(1, "a"), Pause(), (2, "b")], lambda items: map(str.upper, items)))
+    [(1, 'A'), (2, 'B')]
+    """
+    for behind, ahead in map(tee, as_available(items)):
+        for result, (key, _) in zip(answer(item for _, item in ahead), behind, strict=True):
+            yield key, result
 
 
 def opening_of(
