@@ -1,11 +1,11 @@
 """The sentences of a file: one on each line, or running text."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from functools import partial
 
 from ccg_rnng.errors import CcgRnngError
 from ccg_rnng.formats.files import FilePath, Pause, display_name, read_arriving_lines
-from ccg_rnng.sentence import Passage, Sentence
+from ccg_rnng.sentence import Sentence
 from ccg_rnng.stimuli.recognition import is_plainly_table
 from ccg_rnng.stimuli.tables import TITLE_LINES
 from ccg_rnng.text.available_lines import with_opening_checked
@@ -21,20 +21,16 @@ def file_sentences(
     prose: bool | None,
     pretokenized: bool,
     divides_lines: bool = False,
-    new_passage: Callable[[], Passage] | None = None,
 ) -> Iterator[tuple[int, Sentence] | Pause]:
     """Each sentence with its ID: its line's number, or in `prose` its own.
 
     If `prose` is None the user has not said, and lines are checked for not being sentences.
     """
     file = display_name(path)
-    _refuse_table(file, ())  # a workbook, by its name
-    lines = require_text(read_arriving_lines(path), path)
     if prose:
-        yield from numbered_prose(
-            _without_table(lines, file), tokenizer, pretokenized, file, new_passage
-        )
+        yield from numbered_prose(prose_lines(path), tokenizer, pretokenized, file)
         return
+    lines = _lines(path)
     for each in numbered(checked(lines, file, divides_lines) if prose is None else lines):
         if isinstance(each, Pause):
             yield each
@@ -43,6 +39,15 @@ def file_sentences(
                 yield each[0], tokenizer.sentence(words if pretokenized else each[1].rstrip("\n"))
             except CcgRnngError as error:
                 raise CcgRnngError(error.cause, file, each[0]) from error
+
+
+def prose_lines(path: FilePath) -> Iterator[str]:
+    return _without_table(_lines(path), display_name(path))
+
+
+def _lines(path: FilePath) -> Iterator[str]:
+    _refuse_table(display_name(path), ())  # a workbook, by its name
+    return require_text(read_arriving_lines(path), path)
 
 
 def checked(lines: Iterator[str], file: str, divides_lines: bool = False) -> Iterator[str]:

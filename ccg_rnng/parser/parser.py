@@ -31,7 +31,7 @@ from ccg_rnng.parser.vectors import node_vectors, why_no_vectors
 from ccg_rnng.search.sampling import sample
 from ccg_rnng.sentence import Context, Sentence, Window
 from ccg_rnng.state.verdicts import Verdict, judge
-from ccg_rnng.surprisal.beam_view.recording import view_beam
+from ccg_rnng.surprisal.beam_view.recording import steps_of_each, view_beam
 from ccg_rnng.surprisal.beam_view.view import BeamView
 from ccg_rnng.surprisal.measures import Measures, RuleNumbers
 from ccg_rnng.surprisal.stated import AnalysisRow, analysis_rows
@@ -155,6 +155,19 @@ class Parser(Measuring):
         """The `top` likeliest partial analyses after each word, and each word's categories."""
         measurer = self._measurer("showing the beam", beam, word_beam)
         return view_beam(measurer, list(self._language.each(self._passage(text, window))), top)
+
+    def beam_views(
+        self,
+        parts: Iterable[tuple[int, Sentence]],
+        beam: int | None = None,
+        word_beam: int | None = None,
+        *,
+        top: int = 5,
+    ) -> Iterator[BeamView]:
+        """Lazily, for sentences that have their contexts, each after its number in its passage."""
+        measurer = self._measurer("showing the beam", beam, word_beam)
+        seen = ((part, self._language.see(sentence)) for part, sentence in parts)
+        return (BeamView([steps]) for steps in steps_of_each(measurer, seen, top))
 
     def analysis_probability(
         self,

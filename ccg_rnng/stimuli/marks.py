@@ -47,6 +47,11 @@ def is_marker(word: str) -> bool:
     return word.lower() in _MARKERS
 
 
+def first_mark(text: str) -> str | None:
+    found = _MARKER.search(text) or _MARKUP.search(text) or _SIGN.search(text)
+    return found[0] if found else None
+
+
 def refuse_marks(table: Table, columns: Sequence[int], are_words: bool) -> None:
     """Refuse markup, and signs that are too frequent to be part of the text."""
     marks, signs, words = [], [], 0

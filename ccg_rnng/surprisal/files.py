@@ -24,6 +24,7 @@ from ccg_rnng.stimuli.marks import (
 from ccg_rnng.stimuli.plan import plan_table
 from ccg_rnng.stimuli.sources import Source
 from ccg_rnng.stimuli.tables import Table, unused_name
+from ccg_rnng.surprisal.passages import Place, passage_sentences
 from ccg_rnng.surprisal.words import (
     Measurer,
     WordRow,
@@ -38,7 +39,6 @@ from ccg_rnng.surprisal.words import (
 )
 from ccg_rnng.text.available_lines import answered
 from ccg_rnng.text.lines import numbered
-from ccg_rnng.text.prose import numbered_prose
 from ccg_rnng.text.sentences import paragraphs, sentence_spans, split_sentences
 
 Names = str | Sequence[str] | None
@@ -89,7 +89,12 @@ def surprisal_table(
         window_of(parser.settings, window),
     )
     if not isinstance(stimuli := source.read(), Table):
-        yield from job.prose(stimuli) if prose else job.lines(stimuli)
+        if prose:
+            yield from job.prose(
+                passage_sentences(parser, stimuli, job.file, window, pretokenized, keep_marks)
+            )
+        else:
+            yield from job.lines(stimuli)
         return
     reads_context = job.window != "sentence"
     layout = plan_table(
@@ -136,14 +141,11 @@ class _Job:
         for line, rows in answered(texts, partial(self._measured, is_running=False)):
             yield from ([line, *row.as_dict().values()] for row in rows)
 
-    def prose(self, lines: Iterable[str]) -> Iterator[list[Any]]:
+    def prose(self, sentences: Iterable[tuple[Place, Sentence] | Pause]) -> Iterator[list[Any]]:
         yield ["sentence", *self.word_columns, *self.closing_columns]
-        passages = partial(new_passage, self.parser, self.window)
-        sentences = numbered_prose(
-            lines, self.parser.tokenizer, self.pretokenized, self.file, passages
-        )
-        for number, rows in answered(sentences, lambda some: self._rows([one] for one in some)):
-            yield from ([number, *row.as_dict().values()] for row in rows)
+        for place, rows in answered(sentences, lambda some: self._rows([one] for one in some)):
+            for row in rows:
+                yield [place.number, *(row.as_dict() | {"part": place.part}).values()]
 
     def table(self, layout: Layout, contexts: list[Lead], per_word: bool) -> Iterator[list[Any]]:
         """`contexts` are read, and not reported, before each passage."""

@@ -2,7 +2,7 @@
 
 import logging
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import chain, count
 from typing import NamedTuple
@@ -10,7 +10,7 @@ from typing import NamedTuple
 from ccg_rnng.errors import CcgRnngError
 from ccg_rnng.formats.files import Pause
 from ccg_rnng.limits import MAX_SENTENCE_CHARACTERS
-from ccg_rnng.sentence import Passage, Sentence
+from ccg_rnng.sentence import Sentence
 from ccg_rnng.text.blocks import HEADING, MARKER, Blocks
 from ccg_rnng.text.characters import visible
 from ccg_rnng.text.conventions import UNSPACED
@@ -60,21 +60,12 @@ def prose_sentences(
 
 
 def numbered_prose(
-    lines: Iterable[str],
-    tokenizer: Tokenizer,
-    pretokenized: bool = False,
-    file: str | None = None,
-    new_passage: Callable[[], Passage] | None = None,
+    lines: Iterable[str], tokenizer: Tokenizer, pretokenized: bool = False, file: str | None = None
 ) -> Iterator[tuple[int, Sentence] | Pause]:
-    """As `prose_sentences`, with each one's number from 1, and its context in a `new_passage`."""
-    numbers, passage = count(1), None
+    """As `prose_sentences`, with each one's number from 1."""
+    numbers = count(1)
     for each in prose_sentences(lines, tokenizer, pretokenized, file):
-        if isinstance(each, Pause):
-            yield each
-            continue
-        if new_passage and each.begins_passage:
-            passage = new_passage()
-        yield next(numbers), passage.read(each.sentence) if passage else each.sentence
+        yield each if isinstance(each, Pause) else (next(numbers), each.sentence)
 
 
 class _Reader:

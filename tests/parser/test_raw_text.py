@@ -1,5 +1,6 @@
 """Documents, tables and foreign text, through the commands and Python."""
 
+import csv
 import io
 import json
 import logging
@@ -73,7 +74,15 @@ def test_prose_gives_what_a_sentence_on_each_line_does(cli, trained, command):
     lines = "The farmer who saw the dog chased the cats.\n“Birds sleep.”\n"
     clean = cli(command, trained(), input=lines)
     prose = cli(command, trained(), "--prose", input=WRAPPED)
-    assert (prose.stdout, prose.stderr, clean.stderr) == (clean.stdout, "", "")
+    if command == "surprisal":  # but for `part`, since each line is a passage
+        found, expected = (
+            csv.DictReader(io.StringIO(x.stdout), delimiter="\t") for x in (prose, clean)
+        )
+        assert list(found) == [row | {"part": row["sentence"]} for row in expected]
+    else:
+        assert prose.stdout == clean.stdout
+    notes = [line.partition(":")[0] for line in (prose.stderr + clean.stderr).splitlines()]
+    assert notes == ["each sentence is read alone"] * (command != "parse")
     assert cli(command, trained(), input=WRAPPED).stderr.count("--prose") == 1
     stated = ["--rows", "lines"] if command == "surprisal" else ["--lines"]
     assert cli(command, trained(), *stated, input=WRAPPED).stderr == ""

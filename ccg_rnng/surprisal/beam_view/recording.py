@@ -1,8 +1,8 @@
 """From a text to the steps of its view, by the same searches as `surprisal` runs."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
-from itertools import accumulate
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import accumulate, islice
 from math import exp
 
 import numpy as np
@@ -11,6 +11,7 @@ from ccg_rnng.decoding.engine import decoding
 from ccg_rnng.decoding.reranking import replayed
 from ccg_rnng.errors import CcgRnngError
 from ccg_rnng.limits import too_long
+from ccg_rnng.nn.scorer import NetworkScorer
 from ccg_rnng.search.scorer import Scorer
 from ccg_rnng.sentence import Sentence
 from ccg_rnng.state.hypotheses import Hypothesis, log_total
@@ -22,26 +23,45 @@ from ccg_rnng.surprisal.words import sentence_rows
 # Every step repeats the words before it, so a view grows as the square of the length.
 MOST_TOKENS = 200
 _LEAST_LISTED = 0.001
+# A language model reads the context that they share once.
+_SENTENCES_READ_TOGETHER = 100
 
 
 def view_beam(measurer: TokenMeasurer, sentences: list[Sentence], top: int) -> BeamView:
-    if top < 1:
-        raise CcgRnngError("top must be at least 1")
     if not sentences:
         raise CcgRnngError("a sentence must have words")
-    for tokens in sentences:
-        if len(tokens) > MOST_TOKENS:
-            limit = f"the beam is shown for at most {MOST_TOKENS}"
-            raise CcgRnngError(f"this sentence has {len(tokens)} tokens, and {limit}")
-        if cause := too_long(tokens):
-            raise CcgRnngError(f"this sentence is too long: {cause}")
-    return BeamView([_steps(measurer, own, part, top) for part, own in enumerate(sentences, 1)])
+    return BeamView(list(steps_of_each(measurer, enumerate(map(viewable, sentences), 1), top)))
 
 
-@decoding()
-def _steps(measurer: TokenMeasurer, sentence: Sentence, part: int, top: int) -> list[Step]:
-    model, grammar = measurer.engine.model, measurer.engine.model.grammar
-    scorer = measurer.engine.scorer(model.numbered([sentence]))
+def viewable(sentence: Sentence) -> Sentence:
+    if len(sentence) > MOST_TOKENS:
+        limit = f"the beam is shown for at most {MOST_TOKENS}"
+        raise CcgRnngError(f"this sentence has {len(sentence)} tokens, and {limit}")
+    if cause := too_long(sentence):
+        raise CcgRnngError(f"this sentence is too long: {cause}")
+    return sentence
+
+
+def steps_of_each(
+    measurer: TokenMeasurer, parts: Iterable[tuple[int, Sentence]], top: int
+) -> Iterator[list[Step]]:
+    """Each sentence comes after its number in its passage."""
+    if top < 1:
+        raise CcgRnngError("top must be at least 1")
+    engine, remaining = measurer.engine, iter(parts)
+    while batch := list(islice(remaining, _SENTENCES_READ_TOGETHER)):
+        with decoding():
+            scorer = engine.scorer(engine.model.numbered([sentence for _, sentence in batch]))
+        for i, (part, sentence) in enumerate(batch):
+            with decoding():
+                steps = _steps(measurer, scorer.take(np.array([i])), sentence, part, top)
+            yield steps
+
+
+def _steps(
+    measurer: TokenMeasurer, scorer: NetworkScorer, sentence: Sentence, part: int, top: int
+) -> list[Step]:
+    grammar = measurer.engine.model.grammar
     [found] = measurer.decode(scorer)
     rows = sentence_rows(sentence, (token.measures for token in found), measurer.rules.names, part)
     shifts_first = grammar.lexical and grammar.strategy.children_before(1) == 1
