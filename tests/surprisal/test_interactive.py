@@ -6,7 +6,6 @@ import pytest
 
 from ccg_rnng import CcgRnngError, Parser, surprisal_table
 from ccg_rnng.formats.files import Pause
-from ccg_rnng.surprisal import files as stimuli
 from tests.models import untrained
 from tests.parser.test_interactive import co_process
 
@@ -27,7 +26,7 @@ def test_each_line_is_answered_before_the_next_is_sent(trained):
 def test_a_slow_table_is_not_taken_for_text(monkeypatch):
     def rows(*lines):
         arriving = (each for line in lines for each in (f"{line}\n", Pause()))
-        monkeypatch.setattr(stimuli, "read_arriving_lines", lambda _: arriving)
+        monkeypatch.setattr("ccg_rnng.stimuli.sources.read_arriving_lines", lambda _: arriving)
         return list(surprisal_table(Parser(untrained()), "-", beam=1))
 
     table = ["item,sentence", "1,Dogs bark.", "2,Cats sleep."]
