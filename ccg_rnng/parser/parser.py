@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
-from itertools import tee
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from os import PathLike
 from typing import Any, TextIO, cast
 
@@ -32,13 +31,13 @@ from ccg_rnng.parser.vectors import node_vectors, why_no_vectors
 from ccg_rnng.search.sampling import sample
 from ccg_rnng.sentence import Context, Sentence, Window
 from ccg_rnng.state.verdicts import Verdict, judge
-from ccg_rnng.surprisal.beam_view.recording import view_beam
+from ccg_rnng.surprisal.beam_view.recording import steps_of_each, view_beam
 from ccg_rnng.surprisal.beam_view.view import BeamView
 from ccg_rnng.surprisal.measures import Measures, RuleNumbers
 from ccg_rnng.surprisal.stated import AnalysisRow, analysis_rows
 from ccg_rnng.surprisal.tokens import TokenMeasurer
 from ccg_rnng.surprisal.words import TextOrTokens
-from ccg_rnng.text.available_lines import as_available
+from ccg_rnng.text.available_lines import answered
 from ccg_rnng.text.prose import numbered_prose
 from ccg_rnng.transitions import Action
 from ccg_rnng.tree import Tree
@@ -90,12 +89,13 @@ class Parser(Measuring):
         self,
         sentence: TextOrTokens,
         *,
-        spans: Collection[tuple[int, int]] = (),
+        spans: Iterable[tuple[int, int]] = (),
         categories: Mapping[int, Any] | None = None,
         **options: Any,
     ) -> Parse:
         """As `parse_all`. Each of `spans`, a range of tokens counted from 0, will be a
         constituent, and the token at each position in `categories` will have that category."""
+        spans = list(spans)
         if not (spans or categories):
             return next(self.parse_all([sentence], **options))
         parsing = Parsing(self._engine, **options)
@@ -156,13 +156,26 @@ class Parser(Measuring):
         measurer = self._measurer("showing the beam", beam, word_beam)
         return view_beam(measurer, list(self._language.each(self._passage(text, window))), top)
 
+    def beam_views(
+        self,
+        parts: Iterable[tuple[int, Sentence]],
+        beam: int | None = None,
+        word_beam: int | None = None,
+        *,
+        top: int = 5,
+    ) -> Iterator[BeamView]:
+        """Lazily, for sentences that have their contexts, each after its number in its passage."""
+        measurer = self._measurer("showing the beam", beam, word_beam)
+        seen = ((part, self._language.see(sentence)) for part, sentence in parts)
+        return (BeamView([steps]) for steps in steps_of_each(measurer, seen, top))
+
     def analysis_probability(
         self,
         text: TextOrTokens,
         beam: int | None = None,
         word_beam: int | None = None,
         *,
-        spans: Collection[tuple[int, int]] = (),
+        spans: Iterable[tuple[int, int]] = (),
         categories: Mapping[int, Any] | None = None,
         window: Window | None = None,
     ) -> list[AnalysisRow]:
@@ -172,7 +185,8 @@ class Parser(Measuring):
         *_, sentence = self._passage(text, window) or [self._sentence(text)]
         if cause := too_long(sentence):
             raise CcgRnngError(f"this sentence is too long: {cause}")
-        if not (stated := Parsing(self._engine).annotation(sentence, spans, categories or {})):
+        stated = Parsing(self._engine).annotation(sentence, list(spans), categories or {})
+        if not stated:
             raise CcgRnngError("two of these spans cross, so no tree has them all")
         return analysis_rows(measurer, self._language.see(sentence), stated)
 
@@ -240,10 +254,8 @@ class Parser(Measuring):
     def _parses(
         self, numbered: Iterable[tuple[int, Sentence] | Pause], parsing: Parsing
     ) -> Iterator[Parse]:
-        for behind, ahead in map(tee, as_available(numbered)):
-            parses = parsing.stream(self._language.each(sentence for _, sentence in ahead))
-            for parse, (number, _) in zip(parses, behind, strict=True):
-                yield parse.noted(id=str(number))
+        parses = answered(numbered, lambda some: parsing.stream(self._language.each(some)))
+        return (parse.noted(id=str(number)) for number, parse in parses)
 
     def _sentence(self, given: TextOrTokens) -> Sentence:
         if not (sentence := self.tokenizer.sentence(text_or_tokens(given))):

@@ -14,14 +14,18 @@ from ccg_rnng.text.english import (
     is_abbreviation,
 )
 
-_OPENERS = "\"'`“‘„«([{¿¡「『（"
-_CLOSERS = "\"'”’»)]}」』）"
+_EMPHASIS, _CURRENCIES = "_*", "$£€¥₹"
+_OPENERS = "\"'`“‘„«([{¿¡「『（" + _EMPHASIS + _CURRENCIES
+_CLOSERS = "\"'”’»)]}」』）" + _EMPHASIS
 _STOPS = (".", "!", "?", "…", "。", "！", "？")
 _BLANK_LINE = re.compile(r"(?>\r\n|[\r\n\v\x85\u2028])\s*[\r\n\v\x85\u2028]|\u2029")
-AFTER_WIDE_STOP = re.compile(r"(?<=[。！？])(?=[^\s。！？」』）])")
+AFTER_WIDE_STOP = re.compile(
+    r"(?<=[。！？])(?=[^\s。！？」』）])|(?<=[。！？][」』])(?=[「『])"
+    r"|(?<=。[」』])(?=[^\Wぁ-ん])"  # a particle would go on with the sentence
+)
 _CITATIONS = re.compile(r"(?:\[\d{1,3}\]){1,9}$")  # they belong to the sentence before
 # Marks that stand alone in tokenised text. A straight quotation mark could face either way.
-_LONE_OPENERS = frozenset({"``", "`", *"“‘„([「『（"})
+_LONE_OPENERS = frozenset({"``", "`", *"“‘„([「『（", *_CURRENCIES})
 _LONE_CLOSERS = frozenset({"''", *"\"'”’»)]」』）"})
 
 
@@ -43,20 +47,26 @@ def paragraphs(text: str) -> list[str]:
 
 
 def sentence_spans(words: Sequence[str]) -> list[tuple[int, int]]:
-    """The range of each sentence. Whether a word starts one never depends on a later word."""
-    starts, previous = [], ""
-    for index, word in enumerate(words):
-        if index == 0 or is_boundary(previous, word):
-            starts.append(index)
-        previous = with_closer(previous, word)
+    """The range of each sentence."""
+    boundaries = Boundaries()
+    starts = [index for index, word in enumerate(words) if boundaries.before(word) or not index]
     return list(pairwise([*starts, len(words)]))
 
 
-def with_closer(previous: str, word: str) -> str:
-    """The latest word for `is_boundary`: a lone closing mark needs the word before it."""
-    if word.endswith("]") and _CITATIONS.search(word):
-        return _CITATIONS.sub("", word) or previous
-    return previous[-20:] + word if word in _LONE_CLOSERS else word
+class Boundaries:
+    """It is shown each word in turn, and never needs a later one."""
+
+    def __init__(self, previous: str = "") -> None:
+        self._previous = previous
+
+    def before(self, word: str) -> bool:
+        previous = self._previous
+        # A citation or a lone closing mark needs the word before it.
+        if word.endswith("]") and _CITATIONS.search(word):
+            self._previous = _CITATIONS.sub("", word) or previous
+        else:
+            self._previous = previous[-20:] + word if word in _LONE_CLOSERS else word
+        return is_boundary(previous, word)
 
 
 def ends_with_stop(text: str) -> bool:
@@ -72,7 +82,7 @@ def starts_lower(text: str) -> bool:
 
 
 def _initial(text: str) -> str:
-    """The first character, opening quotation marks and brackets aside."""
+    """The first character, opening marks and currency signs aside."""
     return text.lstrip(_OPENERS + " ")[:1]
 
 
@@ -80,6 +90,9 @@ def is_boundary(word: str, following: str) -> bool:
     """Whether a sentence ends between two words."""
     if not ends_with_stop(word) or _CITATIONS.match(following):
         return False
+    if AFTER_WIDE_STOP.match(word + following, len(word)) and following not in _LONE_CLOSERS:
+        return True
+    word = word.rstrip(_EMPHASIS)
     bare, first = word.lstrip(_OPENERS), _initial(following)
     if following in _LONE_OPENERS:
         return not is_abbreviation(bare)
@@ -87,7 +100,7 @@ def is_boundary(word: str, following: str) -> bool:
         return False
     if first.isdigit() and bare.lower() in BEFORE_NUMBER:
         return False
-    stem = re.split("['’,]", following.lstrip(_OPENERS))[0]
+    stem = re.split("['’,]", following.lstrip(_OPENERS).rstrip(_EMPHASIS))[0]
     if bare in CAPITALISED:  # `MS. LEE`, but `She has MS. Doctors say`
         return stem != stem.upper() or stem in CAPITAL_OPENERS
     # After these a name often goes on with the sentence: `U.S. Navy`, `"Stop!" Ann said`.

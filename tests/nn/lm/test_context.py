@@ -206,6 +206,7 @@ def test_a_language_model_alone_has_no_grammars_columns_or_limits(tmp_path):
     for ask in (lambda p: p.parse("Go."), lambda p: p.surprisal("Go.", beam=3)):
         with pytest.raises(CcgRnngError, match="needs a grammar"):
             ask(alone())
+    assert not hasattr(alone(), "parse")
     with pytest.raises(CcgRnngError, match="effort is counted in a parse"):
         alone().surprisal("Go.", effort=True)
 
@@ -215,6 +216,21 @@ def test_words_of_a_script_without_spaces_are_joined_without_them():
     pieces = plain.encode("猫が寝た")
     bits = -sum(log(plain.next(pieces[:i])[piece], 2) for i, piece in enumerate(pieces))
     assert sum(values(alone().surprisal("猫が 寝た"))) == pytest.approx(bits, abs=1e-3)
+
+
+@pytest.mark.parametrize("window", ["passage", 2])
+@pytest.mark.parametrize(
+    "text",
+    ["We saw 東京都庁 , too", "猫が 寝た means that it slept", "Go. 3 匹 の iPad を 2 台 買う"],
+)
+def test_a_later_word_in_another_script_changes_no_value(text, window):
+    words = text.split()
+    for join in (" ".join, list):
+        texts = [join(words[:count]) for count in range(len(words), 0, -1)]
+        whole, *begun = alone().surprisal_all(texts, window=window)
+        for name in ("lm_surprisal", "lm_entropy"):
+            for ours in (values(rows, name) for rows in begun):
+                assert ours == pytest.approx(values(whole, name)[: len(ours)], abs=1e-4)
 
 
 def test_a_probes_item_is_a_passage(tmp_path):
