@@ -1,6 +1,7 @@
 """From the parses of a problem's sentences to a verdict."""
 
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 from itertools import chain, product
 from typing import NamedTuple
 
@@ -122,8 +123,8 @@ def _question(
     assumed = [formula for each in (*given, *asked) for formula in each.assumed]
     premises, hypothesis = both(*[e.formula for e in given]), join(*[e.formula for e in asked])
     granted = [formula for each in asked for formula in each.presupposed]
-    granted += [formula for each in (*given, *asked) for formula in each.in_view]
-    return Question(premises, hypothesis, [*axioms, *presupposed, *assumed], granted)
+    in_view = [formula for each in (*given, *asked) for formula in each.in_view]
+    return Question(premises, hypothesis, [*axioms, *presupposed, *assumed], granted, in_view)
 
 
 def _hopeful(
@@ -155,7 +156,18 @@ def _tried(question: Question, answers: Sequence[str], prover: Prover) -> Verdic
         for cause, side in sides.items():
             if prover.check([*question.axioms, side], is_quick=True) is Outcome.INCONSISTENT:
                 return Verdict(NEUTRAL, INCONSISTENT, cause, question)
+        if answer == CONTRADICTION and _has_several_in_view(question, prover):
+            return _tried(replace(question, in_view=()), [answer], prover)
         return Verdict(answer, question=question)
     if Outcome.UNKNOWN in outcomes:
         return Verdict(NEUTRAL, LIMIT, "the prover found neither a proof nor a model", question)
     return Verdict(NEUTRAL, question=question)
+
+
+def _has_several_in_view(question: Question, prover: Prover) -> bool:
+    """*One owl is singing and one owl is not* cannot be about the one owl of its scene."""
+    return bool(question.in_view) and any(
+        prover.check([*question.axioms, *question.in_view, side], is_quick=True)
+        is Outcome.INCONSISTENT
+        for side in (question.premises, question.hypothesis)
+    )

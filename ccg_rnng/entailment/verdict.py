@@ -33,9 +33,11 @@ class Question:
     axioms: Sequence[Formula]
     granted: Sequence[Formula] = ()
     """What may be assumed as well, to find that the two cannot both be true."""
+    in_view: Sequence[Formula] = ()
+    """So may this: that the two are about the same things in one scene."""
 
     def axioms_for(self, answer: str) -> list[Formula]:
-        return [*self.axioms, *(self.granted if answer == CONTRADICTION else ())]
+        return [*self.axioms, *([*self.granted, *self.in_view] if answer == CONTRADICTION else ())]
 
     def refuting(self, answer: str) -> list[Formula]:
         """What the axioms rule out, if this is the answer."""

@@ -74,6 +74,7 @@ An owl is not singing. > An owl is singing.
 No owl slept. > Every owl slept.
 Only some owls slept. > Every owl slept.
 All but two owls slept. > Every owl slept.
+An owl is singing and an owl is not singing. > No owl is singing.
 """
 OPEN = """
 Not all the owls slept. > No owl slept.
@@ -100,6 +101,8 @@ Every owl saw a mouse. > There is a mouse that every owl saw.
 Any owl who sings sleeps. > An owl sings.
 Few owls sing if it rains. > It rains.
 If Kim has a donkey , her donkey sleeps. > Kim has a donkey.
+An owl is singing and an owl is not singing. > A dog is sleeping.
+A dog is sleeping. > An owl is singing and an owl is not singing.
 """
 ANSWERS = {
     problem: answer
