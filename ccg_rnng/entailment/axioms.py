@@ -28,7 +28,7 @@ from ccg_rnng.logic.notation import constant
 from ccg_rnng.semantics.english.adjectives import MORE
 from ccg_rnng.semantics.english.first_order import MODALS
 from ccg_rnng.semantics.english.modifiers import CONTENT
-from ccg_rnng.semantics.english.nouns import PERSON
+from ccg_rnng.semantics.english.nouns import IDENTITY, PERSON
 from ccg_rnng.semantics.english.verbs import AGENT
 from ccg_rnng.semantics.english.words import OPPOSITES, listed, table
 
@@ -38,7 +38,16 @@ _PERSONAL_PRONOUNS = [constant(word) for word in ("i", "you", "he", "she", "we")
 
 
 def logical_axioms(vocabulary: Vocabulary) -> Iterator[Formula]:
-    for schema in (_names, _people, _agents, arithmetic, _scales, _situations, _attitudes):
+    for schema in (
+        _names,
+        _people,
+        _agents,
+        arithmetic,
+        _scales,
+        _situations,
+        _identity,
+        _attitudes,
+    ):
         yield from schema(vocabulary)
 
 
@@ -132,6 +141,15 @@ def _situations(vocabulary: Vocabulary) -> Iterator[Formula]:
     for relation in dict.fromkeys(relation for force, relation in MODALS.values() if force == ALL):
         if SITUATION in vocabulary.sorts(relation):
             yield exists(situation, holds(relation, situation))
+
+
+def _identity(vocabulary: Vocabulary) -> Iterator[Formula]:
+    """In any situation, identity is reflexive and symmetric."""
+    x, y, situation = Variable(), Variable(), Variable(SITUATION)
+    if vocabulary.sorts(IDENTITY):
+        are_one = holds(IDENTITY, x, y, situation)
+        yield closed(ALL, [x, situation], holds(IDENTITY, x, x, situation))
+        yield closed(ALL, [x, y, situation], implies(are_one, holds(IDENTITY, y, x, situation)))
 
 
 def _attitudes(vocabulary: Vocabulary) -> Iterator[Formula]:

@@ -56,6 +56,7 @@ Kim will leave only if Lee sings. Lee does not sing. > Kim will not leave.
 Kim might know that Lee left. > Lee left.
 Kim knows that Lee left. > Kim believes that Lee left.
 Bo was fed. > Someone fed Bo.
+Kim must be the thief. > The thief might be Kim.
 """
 CONTRADICTED = """
 None of the owls slept. > An owl slept.
@@ -103,6 +104,9 @@ Few owls sing if it rains. > It rains.
 If Kim has a donkey , her donkey sleeps. > Kim has a donkey.
 An owl is singing and an owl is not singing. > A dog is sleeping.
 A dog is sleeping. > An owl is singing and an owl is not singing.
+Kim might be the thief. > Kim is the thief.
+The thief might be Kim. > Kim is a thief.
+Lee believes that the thief is Kim. > Kim is a thief.
 """
 ANSWERS = {
     problem: answer

@@ -40,7 +40,7 @@ WORDS = {
     r"(S[dcl]\S[dcl])\NP": "said",
     f"{TO}/{BARE}": "to",
     BARE: "leave sleep sing hunt dance",
-    f"{BARE}/NP": "please feed see",
+    f"{BARE}/NP": "please feed see be",
     f"{BARE}/S[em]": "know",
     f"{BARE}/{TO}": "manage",
     GOING: "singing sleeping",

@@ -1,6 +1,7 @@
 """The `english` form, in which a verb takes its arguments, and an adverb takes the result."""
 
 from ccg_rnng.logic.formulas import (
+    EQUALS,
     EVENT,
     EXISTS,
     TRUE,
@@ -18,6 +19,7 @@ from ccg_rnng.logic.formulas import (
 from ccg_rnng.semantics.english.context import Budget
 from ccg_rnng.semantics.english.counting import AT_LEAST
 from ccg_rnng.semantics.english.first_order import witnessed
+from ccg_rnng.semantics.english.nouns import IDENTITY
 from ccg_rnng.semantics.english.verbs import AGENT, HOLDER, ROLES, THEME
 
 _MOST_WITNESSES = 6
@@ -29,6 +31,8 @@ def eventless(formula: Formula, budget: Budget) -> Formula:
         case Predication(name, (str(number), Quantified() as fits)) if name == AT_LEAST:
             if int(number) <= _MOST_WITNESSES:
                 return eventless(witnessed(int(number), fits), budget)
+        case Predication(name, arguments) if name == IDENTITY:
+            return holds(EQUALS, *arguments)
     formula = rebuilt(formula, lambda part: eventless(part, budget))
     if isinstance(formula, Quantified) and formula.variable.sort == EVENT:
         return _without_event(formula.variable, formula.body)

@@ -32,6 +32,7 @@ from ccg_rnng.logic.formulas import (
 )
 from ccg_rnng.semantics.english.context import Budget, Discourse, Mention
 from ccg_rnng.semantics.english.counting import AT_LEAST, MORE_BY, MORE_THAN, PROPORTIONS, TIMES
+from ccg_rnng.semantics.english.nouns import IDENTITY
 from ccg_rnng.semantics.english.words import table
 
 MEMBER, LARGER, AS_LARGE, LARGE_BESIDE = "member", "larger", "as_large", "large_beside"
@@ -116,6 +117,8 @@ def _situated(formula: Formula, mentions: Mapping[Entity, Mention]) -> Formula:
             case Predication(name, arguments):
                 if name == EQUALS or GROUP in map(sort_of, arguments):  # the same in any situation
                     return formula
+                if name == IDENTITY and not here:
+                    return holds(EQUALS, *arguments)
                 where = outside if _identifies(formula, mentions) else here
                 last = [where] if where else []
                 if not arguments or not isinstance(clause := arguments[-1], Formula):

@@ -27,6 +27,8 @@ from ccg_rnng.semantics.english.referents import PRONOUNS, named
 from ccg_rnng.semantics.english.words import Word, listed
 
 PERSON, AMONG = "person", "one_of"
+IDENTITY = "_is"
+"""What *be* says of two things. Unlike `=`, it may hold in one situation and not in another."""
 
 _PRIVATIVE, _NONCOMMITTAL = listed("privative"), listed("noncommittal")
 _FREE_RELATIVES = listed("free_relatives")
@@ -38,8 +40,8 @@ def predicated(noun_phrase: Phrase, entity: Entity, context: Context) -> Formula
     head = description.head
     is_plain = not (description.is_negated or description.is_exclusive or description.possessor)
     is_bound = noun_phrase in context.entities or head.text in PRONOUNS
-    if not is_plain or is_bound or description.force not in ("", "some"):
-        return context.quantified(noun_phrase, lambda other, _: equal(entity, other))
+    if not is_plain or is_bound or description.is_name or description.force not in ("", "some"):
+        return context.quantified(noun_phrase, lambda other, _: holds(IDENTITY, entity, other))
     if isinstance(head, Coordination) and not description.force:
         return connected(head, context, lambda each, inner: predicated(each, entity, inner))
     return among(description, entity, context.embedded())
