@@ -19,6 +19,7 @@ from ccg_rnng.entailment.wordnet import Thesaurus
 from ccg_rnng.logic.formulas import Formula, both, either, predications
 from ccg_rnng.logic.terms import NoFormula
 from ccg_rnng.semantics.english.adjectives import KIND
+from ccg_rnng.semantics.english.context import Discourse
 from ccg_rnng.semantics.english.grammar import Reading, reading
 from ccg_rnng.semantics.english.verbs import ROLES
 from ccg_rnng.tree import Tree
@@ -46,7 +47,7 @@ def decide(
     """Pairs of readings are tried from the likeliest down, until one proves something."""
     try:
         given = _candidates(premises, rules)
-        asked = _candidates(hypothesis, rules, given[0].reading.discourse.names)
+        asked = _candidates(hypothesis, rules, given[0].reading.discourse)
     except NoFormula as error:
         return Verdict(NEUTRAL, NO_FORMULA, error.cause)
     all_given, all_asked = ([each.reading for each in side] for side in (given, asked))
@@ -65,14 +66,14 @@ def decide(
 
 
 def _candidates(
-    sentences: Sequence[Parses], rules: RuleSet, names: Sequence[str] = ()
+    sentences: Sequence[Parses], rules: RuleSet, earlier: Discourse | None = None
 ) -> list[_Candidate]:
     """The different readings of a text."""
     found: dict[str, _Candidate] = {}
     failure = None
     for loss, trees in sorted(_variants(sentences), key=lambda variant: variant[0]):
         try:
-            read = reading(trees, rules, names)
+            read = reading(trees, rules, earlier)
             best = next(iter(found.values()), None)
             if best is None or _keeps_scopes(read, best.reading):
                 found.setdefault(text_of(read.formula), _Candidate(loss if best else 0, read))

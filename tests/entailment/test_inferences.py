@@ -57,6 +57,7 @@ Kim might know that Lee left. > Lee left.
 Kim knows that Lee left. > Kim believes that Lee left.
 Bo was fed. > Someone fed Bo.
 Kim must be the thief. > The thief might be Kim.
+A dog slept. Every farmer who owns a donkey feeds it. A farmer owns a donkey. > Someone feeds a donkey.
 """
 CONTRADICTED = """
 None of the owls slept. > An owl slept.

@@ -11,7 +11,7 @@ WORDS = {
     "N": "owl owls mouse mice bird birds animal farmer donkey barn book books mayor doctor thief "
     "unicorn none nobody someone everyone nothing one two mother elephant hat man stone wall "
     "singer puppy dog hours table everything half meat boat woman thirds donkeys",
-    "NP": "Kim Lee Ann Bo he she it him her itself herself they them some all",
+    "NP": "Kim Lee Ann Bo John Mary Paris he she it him her itself herself himself they them some all",
     "NP[thr]": "there",
     "NP[nb]/N": "a an the every each no some any both his her neither",
     "NP/NP": "all not only neither either almost",
@@ -51,7 +51,7 @@ WORDS = {
     rf"({ADJECTIVE}\{ADJECTIVE})/NP": "than",
     ADVERB: "not loudly too faster",
     r"(S\NP)/(S\NP)": "neither probably only",
-    f"{ADVERB}/NP": "in by for than",
+    f"{ADVERB}/NP": "in by for than about",
     f"{ADVERB}/S[dcl]": "if because unless before after",
     f"{ADVERB}/{ADVERB}": "only",
     "(S/S)/S[dcl]": "if",

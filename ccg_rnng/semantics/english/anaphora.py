@@ -38,11 +38,14 @@ from ccg_rnng.semantics.english.nouns import AMONG
 _COUNTS = (AT_LEAST, SEVERAL, *PROPORTIONS)
 # For each pronoun, the kinds of antecedent that agree with it, from the likeliest down.
 _AGREEMENT: dict[str, list[tuple[str, ...]]] = {
-    "he": [("he", "person", "name"), ("",)],
-    "she": [("she", "person", "name"), ("",)],
-    "it": [("",), ("name",)],
+    "he": [("he", "person", "name", "")],
+    "she": [("she", "person", "name", "")],
+    "it": [("",), ("it", "name")],
     "they": [("they",), ("person",)],
 }
+_PERSONAL = ("he", "she")
+SECOND = "_2"
+"""It ends the constant of the second pronoun in *he admires him*."""
 
 
 class Anaphora:
@@ -53,9 +56,19 @@ class Anaphora:
         self._used: list[Entity] = []
         self._properties: dict[Variable, Formula] = {}
         """All that was said of each plural or indefinite."""
+        self._outside: int | None = None
+        """How many accessible variables lie outside all the operators that we are under."""
 
     def resolved(self, formula: Formula, accessible: Sequence[Variable] = ()) -> Formula:
         self._discourse.budget.spend()
+        if self._outside is not None or _is_open(formula):
+            return self._resolved(formula, accessible)
+        self._outside = len(accessible)
+        formula = self._resolved(formula, accessible)
+        self._outside = None
+        return formula
+
+    def _resolved(self, formula: Formula, accessible: Sequence[Variable]) -> Formula:
         match formula:
             case Connective(sign, operands) if sign == AND:
                 resolved, crossing = self._in_sequence(operands, accessible)
@@ -151,14 +164,41 @@ class Anaphora:
 
     def _antecedent(self, pronoun: Mention, accessible: Sequence[Variable]) -> Entity:
         """The one that is possible, or else a constant."""
-        subject = pronoun.subject
-        if isinstance(subject, Variable) and subject in self._discourse.pronouns:
-            subject = self._antecedent(self._discourse.pronouns[subject], accessible)
-        earlier = self._earlier(pronoun, [*self._names, *accessible], self._known(subject))
+        discourse, kind = self._discourse, pronoun.agreement
+        excluded = [
+            self._antecedent(discourse.pronouns[each], accessible)
+            if isinstance(each, Variable) and each in discourse.pronouns
+            else self._known(each)
+            for each in (pronoun.subject, *pronoun.objects)
+        ]
+        match self._candidates(pronoun, accessible, excluded):
+            case [str(name)] if discourse.mentions[name].agreement != "name" or (
+                kind == "it" or discourse.mentions[name].may_be_person
+            ):  # who has been "he" is not "she" afterwards
+                discourse.mentions[name] = discourse.mentions[name]._replace(agreement=kind)
+                return name
+            case [Variable() as variable]:
+                return variable
+        discourse.unbound.add(kind)
+        return constant(kind) + SECOND * (kind in _AGREEMENT and constant(kind) in excluded)
+
+    def _candidates(
+        self, pronoun: Mention, accessible: Sequence[Variable], excluded: Sequence[Entity | None]
+    ) -> list[Entity]:
+        """Those under the same quantifier, condition or negation come before the rest of a text."""
+        earlier = self._earlier(pronoun, [*self._names, *accessible], excluded)
+        local = accessible[self._outside :] if self._outside is not None else ()
+
+        def is_possible(entity: Entity, each: Mention) -> bool:
+            if pronoun.agreement in _PERSONAL and not each.agreement:  # "every owl loves his tree"
+                return each.may_be_person and entity in local and each.end < pronoun.position
+            return pronoun.agreement != "they" or isinstance(entity, Variable)
+
         for kinds in _AGREEMENT.get(pronoun.agreement, ()):
-            if found := [entity for entity, each in earlier.items() if each.agreement in kinds]:
-                return found[0] if len(found) == 1 else constant(pronoun.agreement)
-        return constant(pronoun.agreement)
+            found = [x for x, m in earlier.items() if m.agreement in kinds and is_possible(x, m)]
+            if found:
+                return [entity for entity in found if entity in local] or found
+        return []
 
     def _described_before(
         self, variable: Variable, accessible: Sequence[Variable]
@@ -170,7 +210,7 @@ class Anaphora:
         found = [
             entity
             for entity, each in self._earlier(
-                definite, accessible, self._known(definite.subject)
+                definite, accessible, [self._known(definite.subject)]
             ).items()
             if each.lemmas >= definite.lemmas
             and (each.agreement, each.noun) == (definite.agreement, definite.noun)
@@ -178,7 +218,7 @@ class Anaphora:
         return found[0] if len(found) == 1 else None
 
     def _earlier(
-        self, anaphor: Mention, entities: Sequence[Entity], excluded: Entity | None
+        self, anaphor: Mention, entities: Sequence[Entity], excluded: Sequence[Entity | None]
     ) -> dict[Entity, Mention]:
         mentions = self._discourse.mentions
         # A clause that is both asserted and related to another is there twice. The nearer counts.
@@ -187,7 +227,7 @@ class Anaphora:
             for entity in entities
             if entity in mentions
             and mentions[entity].position < anaphor.position
-            and entity != excluded
+            and entity not in excluded
         }
         return {entity: mentions[entity] for entity in found.values()}
 

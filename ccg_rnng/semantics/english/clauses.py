@@ -48,7 +48,7 @@ def truth(clause: Phrase, context: Context) -> Formula:
     if unbound := [each for each in clause.shared if each not in context.entities]:
         return with_subject(unbound[0], clause, context)
     if clause.shared:
-        context = replace(context, subject=clause.shared[0])
+        context = replace(context, subject=clause.shared[0], objects=())
     if report := _as_report(clause):
         return truth(report, context)
     if isinstance(clause, Coordination):

@@ -40,12 +40,17 @@ class Mention(NamedTuple):
 
     position: int
     agreement: str
-    """`he`, `she`, `it` or `they`; `person` or `name` where that is all that is known; or empty."""
+    """Its pronoun; `person` or `name` where that is all that is known; or empty."""
     noun: str = ""
     lemmas: frozenset[str] = frozenset()
     is_definite: bool = False
     subject: Entity | None = None
     """That of its clause, which it cannot stand for: *Kim saw her* is not about Kim twice."""
+    objects: tuple[Entity, ...] = ()
+    """Nor can a pronoun stand for these, which come before it in its clause."""
+    may_be_person: bool = False
+    """Whether *he* and *she* may stand for it, though no list of people has its words."""
+    end: int = -1
 
 
 class Use(NamedTuple):
@@ -65,6 +70,8 @@ class Discourse:
     budget: Budget = field(default_factory=Budget)
     mentions: dict[Entity, Mention] = field(default_factory=dict)
     pronouns: dict[Variable, Mention] = field(default_factory=dict)
+    unbound: set[str] = field(default_factory=set)
+    """The pronouns that were left as constants."""
     uses: dict[Use, None] = field(default_factory=dict)
     compounds: dict[tuple[str, str], Formula] = field(default_factory=dict)
     """Pairs of words that a dictionary may have as one, by part of speech, as properties."""
@@ -100,6 +107,8 @@ class Context:
     entities: Mapping[Phrase, Entity] = field(default_factory=dict)
     """What the noun phrases and gaps whose scope we are in stand for."""
     subject: Phrase | None = None
+    objects: tuple[Entity, ...] = ()
+    """Those of the subject's verb that have been quantified so far."""
     adjuncts: tuple[Phrase, ...] = ()
     """Modifiers on their way down to the verb, inside whose event they belong."""
     is_negated: bool = False

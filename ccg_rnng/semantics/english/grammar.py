@@ -29,7 +29,7 @@ from ccg_rnng.logic.terms import LAMBDA, FormTooLarge, NoFormula, Term
 from ccg_rnng.semantics.english.anaphora import Anaphora
 from ccg_rnng.semantics.english.clauses import truth
 from ccg_rnng.semantics.english.composition import Composition, Meaning
-from ccg_rnng.semantics.english.context import Context, Discourse, Mention
+from ccg_rnng.semantics.english.context import Context, Discourse
 from ccg_rnng.semantics.english.determiners import described
 from ccg_rnng.semantics.english.eventless import eventless
 from ccg_rnng.semantics.english.first_order import first_order, small_groups
@@ -63,11 +63,12 @@ class Reading(NamedTuple):
 
 
 def reading(
-    sentences: Sequence[Tree[Category]], rules: RuleSet, names: Sequence[str] = ()
+    sentences: Sequence[Tree[Category]], rules: RuleSet, earlier: Discourse | None = None
 ) -> Reading:
-    """Of declarative sentences, whose pronouns may refer back to each other and to the `names`."""
+    """Of declarative sentences, whose pronouns may refer back to each other and to `earlier` names."""
     discourse, clauses, first = Discourse(truth, quantified), [], 0
-    discourse.mentions |= dict.fromkeys(names, Mention(-1, "name"))
+    if earlier:
+        discourse.mentions |= {n: earlier.mentions[n]._replace(position=-1) for n in earlier.names}
     with _deep_recursion():
         for tree in sentences:
             if tree.label.arity or tree.label.target.name != "S":

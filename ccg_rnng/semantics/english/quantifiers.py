@@ -67,7 +67,11 @@ def all_quantified(
     """Each takes scope over those after it."""
     if not phrases:
         return scope(context)
-    return quantified(phrases[0], context, lambda _, at: all_quantified(phrases[1:], at, scope))
+
+    def rest(entity: Entity, inner: Context) -> Formula:
+        return all_quantified(phrases[1:], replace(inner, objects=(*inner.objects, entity)), scope)
+
+    return quantified(phrases[0], context, rest)
 
 
 def _reciprocal(subject: Entity, context: Context, scope: Scope) -> Formula:

@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 from ccg_rnng.logic.formulas import Entity, Variable
 from ccg_rnng.logic.notation import constant
-from ccg_rnng.semantics.english.context import Context, Mention
+from ccg_rnng.semantics.english.context import Context, Discourse, Mention
 from ccg_rnng.semantics.english.determiners import POSSESSIVE_TAG, Description
 from ccg_rnng.semantics.english.phrases import Phrase, modified
-from ccg_rnng.semantics.english.words import listed, table
+from ccg_rnng.semantics.english.words import Word, listed, table
 
 PRONOUNS = table("pronouns")
 EXPLETIVES = ("there", "it")
@@ -17,6 +17,9 @@ WEATHER = listed("weather")
 
 _POSSESSIVES = table("possessives")
 _REFLEXIVES, _TITLES, _GENDERS = listed("reflexives"), listed("titles"), table("people")
+_NAMES = table("names")
+_PERSONAL_ENDINGS, _AGENTIVE_ENDINGS = ("ist", "ian", "sman", "woman"), ("er", "or")
+_EXISTENTIAL = ("", "the", "some")
 
 
 class Referent(NamedTuple):
@@ -31,7 +34,7 @@ def referent(description: Description, context: Context) -> Referent | None:
     if description.is_name:
         found = named(description)
         if word and not word.is_numeral:
-            context.discourse.mentions.setdefault(found.entity, Mention(word.position, "name"))
+            _note_name(found.entity, description, context)
         return found
     if description.force:
         return None
@@ -40,12 +43,48 @@ def referent(description: Description, context: Context) -> Referent | None:
     if not word or word.form not in PRONOUNS:
         return None
     if word.form in _REFLEXIVES and subject:
-        return Referent(subject, description.modifiers)
-    pronoun, excluded = Variable(), None if word.tag == POSSESSIVE_TAG else subject
-    context.discourse.pronouns[pronoun] = Mention(
-        word.position, PRONOUNS[word.form], subject=excluded
-    )
+        bound = _reflexive(PRONOUNS[word.form], [subject, *context.objects], context.discourse)
+        return Referent(bound, description.modifiers)
+    pronoun, noted = Variable(), Mention(word.position, PRONOUNS[word.form])
+    if word.tag != POSSESSIVE_TAG:
+        noted = noted._replace(subject=subject, objects=context.objects)
+    context.discourse.pronouns[pronoun] = noted
     return Referent(pronoun, description.modifiers)
+
+
+def _reflexive(pronoun: str, arguments: Sequence[Entity], discourse: Discourse) -> Entity:
+    """The first that agrees best: *John told Mary about herself*."""
+
+    def agrees(entity: Entity) -> tuple[bool, bool]:
+        noted = discourse.pronouns.get(entity) if isinstance(entity, Variable) else None
+        noted = noted or discourse.mentions.get(entity)
+        kind = noted.agreement if noted else "name"
+        if pronoun == "it":
+            return kind in ("it", "", "name"), False
+        is_open = pronoun in ("he", "she") and kind in ("person", "name")
+        return kind == pronoun or is_open, not kind
+
+    return max(arguments, key=agrees)
+
+
+def _note_name(name: Entity, description: Description, context: Context) -> None:
+    """A name that is not listed is taken for a person's only where it has been a subject."""
+    words = modified(description.head, _parts_of_name(description)).words
+    forms = [word.form.rstrip(".") for word in words]
+    kind = _NAMES.get(" ".join(forms)) or _NAMES.get(forms[0]) or "name"
+    if kind == "person":  # "Dr Ida Lund"
+        kind = next((_NAMES[f] for f in forms[1:2] if _NAMES.get(f) in ("he", "she")), kind)
+    if forms[0] not in _TITLES and (description.is_definite or _is_acronym(words[-1])):
+        kind = "it" if kind == "name" or len(forms) > 1 else kind  # "the George Washington Bridge"
+    noted = context.discourse.mentions.get(name) or Mention(words[-1].position, kind)
+    context.discourse.mentions[name] = noted._replace(
+        agreement=kind if noted.agreement == "name" else noted.agreement,
+        may_be_person=noted.may_be_person or not context.subject_entity,
+    )
+
+
+def _is_acronym(word: Word) -> bool:
+    return len(word.written) > 2 and word.written.isupper()
 
 
 def has_anaphor(phrase: Phrase) -> bool:
@@ -57,25 +96,33 @@ def has_anaphor(phrase: Phrase) -> bool:
 
 def named(description: Description) -> Referent:
     """A name's constant, such as `ida_lund`, and the modifiers that are no part of it."""
-    parts = [
-        modifier
-        for modifier in description.modifiers
-        if modifier.words and all(word.is_capitalised or word.is_numeral for word in modifier.words)
-    ]
+    parts = _parts_of_name(description)
     *first, last = modified(description.head, parts).words
     words = [*(word for word in first if word.form.rstrip(".") not in _TITLES), last]
     name = "_".join(constant(word.form) for word in words)
     return Referent(name, [each for each in description.modifiers if each not in parts])
 
 
+def _parts_of_name(description: Description) -> list[Phrase]:
+    return [
+        modifier
+        for modifier in description.modifiers
+        if modifier.words and all(word.is_capitalised or word.is_numeral for word in modifier.words)
+    ]
+
+
 def mention(description: Description, context: Context) -> Mention:
     noun, words = description.noun, modified(description.head, description.modifiers).words
     lemma = "person" if description.is_human else noun.lemma if noun else ""
+    gender = _GENDERS.get(lemma, "person" if lemma.endswith(_PERSONAL_ENDINGS) else "")
+    is_general = description.force not in _EXISTENTIAL or lemma.endswith(_AGENTIVE_ENDINGS)
     return Mention(
         noun.position if noun else min((word.position for word in words), default=-1),
-        "they" if description.is_plural else _GENDERS.get(lemma, ""),
+        "they" if description.is_plural else gender,
         lemma,
         frozenset(word.lemma for word in words),
         is_definite=description.force == "the" and all(m.words for m in description.modifiers),
         subject=context.subject_entity,
+        may_be_person=is_general and not context.subject_entity,
+        end=words[-1].position if words else -1,
     )

@@ -42,7 +42,7 @@ def with_subject(subject: Phrase, clause: Phrase, context: Context) -> Formula:
         return inner.binding(subject, entity).truth(clause)
 
     if isinstance(clause, Head | Modified | Coordination) and subject is clause.shared[0]:
-        context = replace(context, subject=None)  # an outer subject is no rival of this one
+        context = replace(context, subject=None, objects=())  # outer ones are no rivals of this
     head, group = described(whole).head, Variable()
     if isinstance(head, Coordination) and head.conjunction == "and" and _is_collective(spine):
         parts = quantified(head, context.embedded(), lambda x, _: holds("part", x, group))
