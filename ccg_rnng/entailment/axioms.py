@@ -26,6 +26,7 @@ from ccg_rnng.logic.formulas import (
 )
 from ccg_rnng.logic.notation import constant
 from ccg_rnng.semantics.english.adjectives import MORE
+from ccg_rnng.semantics.english.anaphora import SECOND
 from ccg_rnng.semantics.english.first_order import MODALS
 from ccg_rnng.semantics.english.modifiers import CONTENT
 from ccg_rnng.semantics.english.nouns import IDENTITY, PERSON
@@ -35,6 +36,8 @@ from ccg_rnng.semantics.english.words import OPPOSITES, listed, table
 _PEOPLE = table("people")
 _BELIEFS, _KNOWING = sorted(listed("beliefs")), sorted(listed("knowing"))
 _PERSONAL_PRONOUNS = [constant(word) for word in ("i", "you", "he", "she", "we")]
+_PERSONAL_PRONOUNS += [f"he{SECOND}", f"she{SECOND}"]
+_DELIBERATE = listed("deliberate")
 
 
 def logical_axioms(vocabulary: Vocabulary) -> Iterator[Formula]:
@@ -72,17 +75,17 @@ def _people(vocabulary: Vocabulary) -> Iterator[Formula]:
     if vocabulary.sorts(PERSON):
         arguments = {each for atom in vocabulary.atoms for each in atom.arguments}
         pronouns = [each for each in _PERSONAL_PRONOUNS if each in arguments]
-        yield from (holds(PERSON, name) for name in [*vocabulary.names, *pronouns])
+        yield from (holds(PERSON, name) for name in [*vocabulary.people, *pronouns])
         for noun in nouns:
             if noun != PERSON:
                 yield from vocabulary.implications(noun, PERSON)
 
 
 def _agents(vocabulary: Vocabulary) -> Iterator[Formula]:
-    """What was done, by no one who is named, was done by someone."""
+    """What was destroyed was destroyed by something, and what was bought by someone."""
     event, x = Variable(EVENT), Variable()
-    is_person = holds(PERSON, x) if vocabulary.sorts(PERSON) else TRUE
     for verb in vocabulary.agentless:
+        is_person = holds(PERSON, x) if verb in _DELIBERATE and vocabulary.sorts(PERSON) else TRUE
         yield every(event, holds(verb, event), exists(x, holds(AGENT, event, x), is_person))
 
 

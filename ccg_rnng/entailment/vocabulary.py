@@ -14,6 +14,7 @@ from ccg_rnng.logic.formulas import (
     predications,
     sort_of,
 )
+from ccg_rnng.semantics.english.context import Mention
 from ccg_rnng.semantics.english.grammar import Reading
 
 
@@ -32,6 +33,11 @@ class Vocabulary:
         self.sides = Side(premises), Side(hypotheses)
         self.uses = list(dict.fromkeys(use for side in self.sides for use in side.uses))
         self.names = list(dict.fromkeys(name for each in readings for name in each.discourse.names))
+        self.people = [
+            name
+            for name in self.names
+            if any(_is_personal(each.discourse.mentions.get(name)) for each in readings)
+        ]
         self.describes_scene = any(each.discourse.describes_scene for each in readings)
         self.agentless = list(dict.fromkeys(v for e in readings for v in e.discourse.agentless))
         self.counts = [formula for each in readings for formula in each.counts]
@@ -63,3 +69,7 @@ class Vocabulary:
             variables = [Variable(sort) for sort in sorts]
             then = negation(holds(other, *variables)) if is_denied else holds(other, *variables)
             yield closed(ALL, variables, implies(holds(one, *variables), then))
+
+
+def _is_personal(name: Mention | None) -> bool:
+    return name is not None and name.agreement in ("he", "she", "person")

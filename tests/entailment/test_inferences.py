@@ -108,6 +108,8 @@ A dog is sleeping. > An owl is singing and an owl is not singing.
 Kim might be the thief. > Kim is the thief.
 The thief might be Kim. > Kim is a thief.
 Lee believes that the thief is Kim. > Kim is a thief.
+Paris is old. > Someone is old.
+The stone was moved. > Someone moved the stone.
 """
 ANSWERS = {
     problem: answer
