@@ -47,7 +47,12 @@ def decide(
     """Pairs of readings are tried from the likeliest down, until one proves something."""
     try:
         given = _candidates(premises, rules)
-        asked = _candidates(hypothesis, rules, given[0].reading.discourse)
+        if _repeats(hypothesis, premises):  # it means what it did there, whatever it refers to
+            asked = given = given[:1]
+        else:
+            asked = _candidates(hypothesis, rules, given[0].reading.discourse)
+            if (later := asked[0].reading.discourse).unbound:
+                given = _candidates(premises, rules, later=later)
     except NoFormula as error:
         return Verdict(NEUTRAL, NO_FORMULA, error.cause)
     all_given, all_asked = ([each.reading for each in side] for side in (given, asked))
@@ -65,15 +70,23 @@ def decide(
     return verdict
 
 
+def _repeats(hypothesis: Sequence[Parses], premises: Sequence[Parses]) -> bool:
+    asked, given = ([parses[0] for parses in side] for side in (hypothesis, premises))
+    return any(given[at : at + len(asked)] == asked for at in range(len(given)))
+
+
 def _candidates(
-    sentences: Sequence[Parses], rules: RuleSet, earlier: Discourse | None = None
+    sentences: Sequence[Parses],
+    rules: RuleSet,
+    earlier: Discourse | None = None,
+    later: Discourse | None = None,
 ) -> list[_Candidate]:
     """The different readings of a text."""
     found: dict[str, _Candidate] = {}
     failure = None
     for loss, trees in sorted(_variants(sentences), key=lambda variant: variant[0]):
         try:
-            read = reading(trees, rules, earlier)
+            read = reading(trees, rules, earlier, later)
             best = next(iter(found.values()), None)
             if best is None or _keeps_scopes(read, best.reading):
                 found.setdefault(text_of(read.formula), _Candidate(loss if best else 0, read))

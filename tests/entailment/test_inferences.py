@@ -58,6 +58,10 @@ Kim knows that Lee left. > Kim believes that Lee left.
 Bo was fed. > Someone fed Bo.
 Kim must be the thief. > The thief might be Kim.
 A dog slept. Every farmer who owns a donkey feeds it. A farmer owns a donkey. > Someone feeds a donkey.
+Mary is singing. The owls sang loudly. > The owls sang.
+Mary owns a dog. It sang loudly. > It sang.
+Mary owns a dog. It sang. Kim owns a donkey. > It sang.
+Kim sang. Lee did too. > Lee did too.
 """
 CONTRADICTED = """
 None of the owls slept. > An owl slept.
@@ -77,6 +81,7 @@ No owl slept. > Every owl slept.
 Only some owls slept. > Every owl slept.
 All but two owls slept. > Every owl slept.
 An owl is singing and an owl is not singing. > No owl is singing.
+Mary owns a dog. It sang. > It did not sing.
 """
 OPEN = """
 Not all the owls slept. > No owl slept.
@@ -110,6 +115,7 @@ The thief might be Kim. > Kim is a thief.
 Lee believes that the thief is Kim. > Kim is a thief.
 Paris is old. > Someone is old.
 The stone was moved. > Someone moved the stone.
+Mary owns a dog. An owl sang. > It sang.
 """
 ANSWERS = {
     problem: answer

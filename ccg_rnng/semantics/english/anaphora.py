@@ -12,6 +12,7 @@ from ccg_rnng.logic.formulas import (
     AND,
     EXISTS,
     IMPLIES,
+    TRUE,
     Connective,
     Entity,
     Formula,
@@ -22,6 +23,7 @@ from ccg_rnng.logic.formulas import (
     applied,
     both,
     closed,
+    equal,
     every,
     free_variables,
     holds,
@@ -46,6 +48,13 @@ _AGREEMENT: dict[str, list[tuple[str, ...]]] = {
 _PERSONAL = ("he", "she")
 SECOND = "_2"
 """It ends the constant of the second pronoun in *he admires him*."""
+_HANDED_ON = "_handed_on"
+
+
+def handed_on(pronoun: str, position: int, discourse: Discourse) -> Formula:
+    """Once it is resolved, that the pronoun's constant is what it would stand for here."""
+    discourse.pronouns[variable := Variable()] = Mention(position, pronoun)
+    return holds(_HANDED_ON, variable)
 
 
 class Anaphora:
@@ -56,6 +65,8 @@ class Anaphora:
         self._used: list[Entity] = []
         self._properties: dict[Variable, Formula] = {}
         """All that was said of each plural or indefinite."""
+        self._last: dict[str, Entity] = {}
+        """What each pronoun last stood for."""
         self._outside: int | None = None
         """How many accessible variables lie outside all the operators that we are under."""
 
@@ -87,6 +98,8 @@ class Anaphora:
                 if sign == EXISTS and isinstance(formula, Quantified):
                     self._properties[variable] = formula.body
                 return formula
+            case Predication(predicate, (Variable() as pronoun,)) if predicate == _HANDED_ON:
+                return self._handed_on(self._discourse.pronouns[pronoun], accessible)
             case Predication(predicate, (one, group)) if predicate == AMONG:
                 return self._among(self._argument(one, accessible), group, accessible)
             case Predication(predicate, (*numbers, Quantified() as restrictor, scope)) if (
@@ -156,8 +169,20 @@ class Anaphora:
             return self.resolved(argument, accessible)
         if isinstance(argument, str) or argument not in self._discourse.pronouns:
             return argument
-        self._used.append(self._antecedent(self._discourse.pronouns[argument], accessible))
+        pronoun = self._discourse.pronouns[argument]
+        self._used.append(self._antecedent(pronoun, accessible))
+        self._last[pronoun.agreement] = self._used[-1]
         return self._used[-1]
+
+    def _handed_on(self, pronoun: Mention, accessible: Sequence[Variable]) -> Formula:
+        kind = pronoun.agreement
+        if kind in self._discourse.unbound:  # the constant is in use
+            return TRUE
+        entity = self._last.get(kind)
+        if entity is None or entity not in (*self._names, *accessible):
+            entity = self._antecedent(pronoun, accessible)
+        self._used.append(entity)
+        return TRUE if entity == constant(kind) else equal(constant(kind), entity)
 
     def _known(self, entity: Entity | None) -> Entity | None:
         return self._antecedents.get(entity, entity) if isinstance(entity, Variable) else entity

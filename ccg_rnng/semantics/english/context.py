@@ -91,6 +91,8 @@ class Discourse:
     """The constructions for which the formula says less than the sentence does."""
     describes_scene: bool = False
     """Whether it says what is going on now, so that all its events are at one time and place."""
+    is_in_scene: bool = False
+    """Whether the present sentence does."""
     last_predicate: tuple[Head, tuple[Phrase, ...]] | None = None
     """With its adjuncts, for *Lee did too*."""
     nouns: list[Word] = field(default_factory=list)

@@ -26,7 +26,7 @@ from ccg_rnng.logic.formulas import (
 )
 from ccg_rnng.logic.notation import constant, read_meaning
 from ccg_rnng.logic.terms import LAMBDA, FormTooLarge, NoFormula, Term
-from ccg_rnng.semantics.english.anaphora import Anaphora
+from ccg_rnng.semantics.english.anaphora import Anaphora, handed_on
 from ccg_rnng.semantics.english.clauses import truth
 from ccg_rnng.semantics.english.composition import Composition, Meaning
 from ccg_rnng.semantics.english.context import Context, Discourse
@@ -63,9 +63,15 @@ class Reading(NamedTuple):
 
 
 def reading(
-    sentences: Sequence[Tree[Category]], rules: RuleSet, earlier: Discourse | None = None
+    sentences: Sequence[Tree[Category]],
+    rules: RuleSet,
+    earlier: Discourse | None = None,
+    later: Discourse | None = None,
 ) -> Reading:
-    """Of declarative sentences, whose pronouns may refer back to each other and to `earlier` names."""
+    """Of declarative sentences, whose pronouns may refer back to each other and to `earlier` names.
+
+    The formula also says what the pronouns that a `later` text leaves unbound stand for.
+    """
     discourse, clauses, first = Discourse(truth, quantified), [], 0
     if earlier:
         discourse.mentions |= {n: earlier.mentions[n]._replace(position=-1) for n in earlier.names}
@@ -77,7 +83,9 @@ def reading(
             clause = composition.phrase(_composed(tree, rules, composition))
             clauses.append(_sentence(clause, Context(discourse)))
             first += len(tree.leaves)
-        said, anaphora = both(*clauses), Anaphora(discourse)
+        pending = sorted(later.unbound - {"they"}) if later else []
+        said = both(*clauses, *[handed_on(each, first, discourse) for each in pending])
+        anaphora = Anaphora(discourse)
 
         def finished(*formulas: Formula) -> list[Formula]:
             """Less any that is about a variable of the sentence, and so says nothing alone."""
@@ -108,7 +116,9 @@ def _scopes(formula: Formula) -> dict[str, set[Scope]]:
 
 def _sentence(clause: Phrase, context: Context) -> Formula:
     context.discourse.asides = asides = list[Formula]()
+    context.discourse.is_in_scene = False
     said = truth(clause, context)
+    context.discourse.describes_scene |= context.discourse.is_in_scene
     return both(*asides, said)
 
 

@@ -156,9 +156,7 @@ def _is_maximal(description: Description, x: Variable, noun: Formula, context: C
     the owls* says that she fed none."""
     is_plain = description.force == "the" and description.is_plural and free_variables(noun) <= {x}
     is_possessed = not all(each.words for each in description.modifiers)
-    return is_plain and not (
-        is_possessed or context.is_negated or context.discourse.describes_scene
-    )
+    return is_plain and not (is_possessed or context.is_negated or context.discourse.is_in_scene)
 
 
 def _with_others_excepted(description: Description, context: Context) -> Description:

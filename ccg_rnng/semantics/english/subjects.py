@@ -32,9 +32,9 @@ def with_subject(subject: Phrase, clause: Phrase, context: Context) -> Formula:
     """The clause's truth conditions, in the scope of a subject that is not yet quantified."""
     spine = Spine(clause)
     if expletive := _expletive(subject, spine):
-        context.discourse.describes_scene |= expletive == "there" and spine.is_present
+        context.discourse.is_in_scene |= expletive == "there" and spine.is_present
         return context.binding(subject, expletive).truth(clause)
-    context.discourse.describes_scene |= spine.is_in_view
+    context.discourse.is_in_scene |= spine.is_in_view
     leading = [each for each in context.adjuncts if _belongs_to(subject, each)]
     whole, context = modified(subject, leading), context.less(*leading)
 
