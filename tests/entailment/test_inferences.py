@@ -55,7 +55,8 @@ Two owls sang. One of them slept. > An owl slept.
 Kim will leave only if Lee sings. Lee does not sing. > Kim will not leave.
 Kim might know that Lee left. > Lee left.
 Kim knows that Lee left. > Kim believes that Lee left.
-Bo was fed. > Someone fed Bo.
+Bo was fed. > Something fed Bo.
+A book was read. > Someone read a book.
 Kim must be the thief. > The thief might be Kim.
 A dog slept. Every farmer who owns a donkey feeds it. A farmer owns a donkey. > Someone feeds a donkey.
 Mary is singing. The owls sang loudly. > The owls sang.
@@ -116,6 +117,7 @@ Lee believes that the thief is Kim. > Kim is a thief.
 Paris is old. > Someone is old.
 The stone was moved. > Someone moved the stone.
 Mary owns a dog. An owl sang. > It sang.
+John slept. Every farmer feeds his donkey. > John has a donkey.
 """
 ANSWERS = {
     problem: answer

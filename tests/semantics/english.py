@@ -9,7 +9,7 @@ BARE, TO, ADJECTIVE, PASSIVE = (rf"(S[{form}]\NP)" for form in ("b", "to", "adj"
 GOING = r"(S[ng]\NP)"
 WORDS = {
     "N": "owl owls mouse mice bird birds animal farmer donkey barn book books mayor doctor thief "
-    "unicorn none nobody someone everyone nothing one two mother elephant hat man stone wall "
+    "unicorn none nobody someone everyone anyone something nothing one two mother elephant hat man stone wall "
     "singer puppy dog hours table everything half meat boat woman thirds donkeys",
     "NP": "Kim Lee Ann Bo John Mary Paris he she it him her itself herself himself they them some all",
     "NP[thr]": "there",
@@ -45,7 +45,7 @@ WORDS = {
     f"{BARE}/{TO}": "manage",
     GOING: "singing sleeping",
     f"{GOING}/NP": "wearing",
-    PASSIVE: "fed moved",
+    PASSIVE: "fed moved read",
     ADJECTIVE: "tall taller shorter old small",
     f"{ADJECTIVE}/({TO}/NP)": "easy",
     rf"({ADJECTIVE}\{ADJECTIVE})/NP": "than",

@@ -65,6 +65,7 @@ class Anaphora:
         self._used: list[Entity] = []
         self._properties: dict[Variable, Formula] = {}
         """All that was said of each plural or indefinite."""
+        self._bound: dict[Variable, Entity] = {}
         self._last: dict[str, Entity] = {}
         """What each pronoun last stood for."""
         self._outside: int | None = None
@@ -78,6 +79,10 @@ class Anaphora:
         formula = self._resolved(formula, accessible)
         self._outside = None
         return formula
+
+    def again(self, part: Formula) -> Formula:
+        """A part of what has been resolved, whose pronouns stand for what they did there."""
+        return self.resolved(substituted(part, self._bound))
 
     def _resolved(self, formula: Formula, accessible: Sequence[Variable]) -> Formula:
         match formula:
@@ -171,7 +176,7 @@ class Anaphora:
             return argument
         pronoun = self._discourse.pronouns[argument]
         self._used.append(self._antecedent(pronoun, accessible))
-        self._last[pronoun.agreement] = self._used[-1]
+        self._last[pronoun.agreement] = self._bound[argument] = self._used[-1]
         return self._used[-1]
 
     def _handed_on(self, pronoun: Mention, accessible: Sequence[Variable]) -> Formula:
@@ -204,7 +209,7 @@ class Anaphora:
                 return name
             case [Variable() as variable]:
                 return variable
-        discourse.unbound.add(kind)
+        discourse.unbound |= {kind} & {*_PERSONAL, "it"}
         return constant(kind) + SECOND * (kind in _AGREEMENT and constant(kind) in excluded)
 
     def _candidates(

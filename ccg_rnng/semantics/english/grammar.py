@@ -83,13 +83,13 @@ def reading(
             clause = composition.phrase(_composed(tree, rules, composition))
             clauses.append(_sentence(clause, Context(discourse)))
             first += len(tree.leaves)
-        pending = sorted(later.unbound - {"they"}) if later else []
+        pending = sorted(later.unbound) if later else []
         said = both(*clauses, *[handed_on(each, first, discourse) for each in pending])
         anaphora = Anaphora(discourse)
 
         def finished(*formulas: Formula) -> list[Formula]:
             """Less any that is about a variable of the sentence, and so says nothing alone."""
-            resolved = (anaphora.resolved(each) for each in formulas)
+            resolved = (anaphora.again(each) for each in formulas)
             return [first_order(each, discourse) for each in resolved if not free_variables(each)]
 
         resolved = anaphora.resolved(said)
