@@ -63,6 +63,9 @@ Mary is singing. The owls sang loudly. > The owls sang.
 Mary owns a dog. It sang loudly. > It sang.
 Mary owns a dog. It sang. Kim owns a donkey. > It sang.
 Kim sang. Lee did too. > Lee did too.
+Kim left before anyone sang. > Kim left before Lee sang.
+Kim left before Lee sang. Lee sang. > Lee sang after Kim left.
+Kim left before Lee sang. Lee sang before Ann slept. > Kim left before Ann slept.
 """
 CONTRADICTED = """
 None of the owls slept. > An owl slept.
@@ -118,6 +121,8 @@ Paris is old. > Someone is old.
 The stone was moved. > Someone moved the stone.
 Mary owns a dog. An owl sang. > It sang.
 John slept. Every farmer feeds his donkey. > John has a donkey.
+Kim left before Lee sang. > Lee sang.
+Kim left before anyone sang. > Everyone sang.
 """
 ANSWERS = {
     problem: answer

@@ -8,12 +8,16 @@ from ccg_rnng.logic.formulas import (
     TRUE,
     Entity,
     Formula,
+    Predication,
+    Quantified,
     Variable,
     both,
     either,
+    every,
     exists,
     holds,
     negation,
+    rebuilt,
 )
 from ccg_rnng.semantics.english.context import Context
 from ccg_rnng.semantics.english.modifiers import CONTENT, conditions
@@ -33,7 +37,6 @@ _OF_CLAUSES, _OF_PHRASES = table("implications_of_clauses"), table("implications
 _OF_INFINITIVES = table("implications_of_infinitives")
 _GOVERNING, _SUBJECT_CONTROL = listed("governing_gerunds"), listed("subject_control")
 _DENYING = listed("denying")
-_CONVERSES = {"before": "after", "after": "before"}
 
 
 def with_complements_gathered(head: Head, context: Context) -> tuple[Head, Context]:
@@ -109,14 +112,37 @@ def _circumstances(verb: Head, event: Variable, context: Context) -> Formula:
 def _linked(adjunct: Head, verb: Head, event: Variable, context: Context) -> Formula:
     """How a clause bears on the event. Whether it is asserted is up to `subordinates`."""
     word = adjunct.word
-    if word.lemma in _CONVERSES:  # these relate the two events themselves
-        main = Gap()
-        hook = silent(_CONVERSES[word.lemma], main)
-        return said_by(adjunct, context.binding(main, event).plus(hook))
+    if word.lemma == "after":
+        return _in_time("before", adjunct, event, context)
+    if word.lemma == "before":
+        return _before(adjunct, event, context)
     if verb.objects and (word.category.target.name == "PP" or word.lemma == "for"):
         context = replace(context, subject=verb.objects[0])  # "thanked Lee for singing"
     unspoken = "purpose" if adjunct.complements[0].feature == "to" else "while"
     return holds(word.symbol if word.lemma else unspoken, event, said_by(adjunct, context))
+
+
+def _in_time(relation: str, adjunct: Head, event: Variable, context: Context) -> Formula:
+    """The adjunct's clause, whose own event is *before* or *after* this one."""
+    main = Gap()
+    return said_by(adjunct, context.binding(main, event).plus(silent(relation, main)))
+
+
+def _before(adjunct: Head, event: Variable, context: Context) -> Formula:
+    """*Kim left before Lee sang*: Lee had not sung by then, and may never have (Anscombe 1964)."""
+    later = _in_time("after", adjunct, event, context.negating())
+
+    def no_later(part: Formula) -> Formula:
+        context.discourse.budget.spend()
+        match part:
+            case Predication("after", (_, other)) if other is event:
+                return negation(part)
+        return rebuilt(part, no_later)
+
+    not_yet = negation(no_later(later))
+    if isinstance(later, Quantified) and later.variable.sort == EVENT:  # it speaks of one singing
+        context.discourse.assumed.append(every(event, later, not_yet))
+    return not_yet
 
 
 def said_by(head: Head, context: Context) -> Formula:
