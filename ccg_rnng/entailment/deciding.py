@@ -81,15 +81,18 @@ def _candidates(
     earlier: Discourse | None = None,
     later: Discourse | None = None,
 ) -> list[_Candidate]:
-    """The different readings of a text."""
+    """The different readings of a text, less any whose formula says less than it does."""
     found: dict[str, _Candidate] = {}
+    best: Reading | None = None
     failure = None
     for loss, trees in sorted(_variants(sentences), key=lambda variant: variant[0]):
         try:
             read = reading(trees, rules, earlier, later)
-            best = next(iter(found.values()), None)
-            if best is None or _keeps_scopes(read, best.reading):
-                found.setdefault(text_of(read.formula), _Candidate(loss if best else 0, read))
+            best = best or read
+            if read.discourse.approximations:
+                raise NoFormula(read.discourse.approximations[0])
+            if _keeps_scopes(read, best):
+                found.setdefault(text_of(read.formula), _Candidate(loss if found else 0, read))
         except NoFormula as error:
             failure = failure or error
         if len(found) == MOST_READINGS:

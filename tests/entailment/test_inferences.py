@@ -66,6 +66,8 @@ Kim sang. Lee did too. > Lee did too.
 Kim left before anyone sang. > Kim left before Lee sang.
 Kim left before Lee sang. Lee sang. > Lee sang after Kim left.
 Kim left before Lee sang. Lee sang before Ann slept. > Kim left before Ann slept.
+Kim ran faster than Lee danced. > Lee danced.
+Kim ran faster than Lee did. > Lee ran.
 """
 CONTRADICTED = """
 None of the owls slept. > An owl slept.
@@ -123,6 +125,7 @@ Mary owns a dog. An owl sang. > It sang.
 John slept. Every farmer feeds his donkey. > John has a donkey.
 Kim left before Lee sang. > Lee sang.
 Kim left before anyone sang. > Everyone sang.
+Kim ran faster than Lee danced. > Lee ran.
 """
 ANSWERS = {
     problem: answer
@@ -155,6 +158,7 @@ def test_a_verdict_shows_its_formulas_and_the_axioms_that_it_needed(parser):
         ("Kim slept. Kim did not sleep.", "Lee slept.", "inconsistent"),
         ("Kim slept.", "Kim sang and did not sing.", "inconsistent"),
         ("Kim slept.", "Of the.", "no-parse"),
+        ("Kim is taller than Lee is old.", "Kim is taller than Lee.", "no-formula"),
         ("Kim slept.", " ", "no-formula"),
         ("Kim slept.", "Does Kim sleep?", "no-formula"),
         ("Kim slept. " * 101, "Kim slept.", "no-formula"),

@@ -27,6 +27,7 @@ SPECIAL = [
     if isinstance(entries, str)
     for entry in entries.split()
 ]
+REFUSALS = ("left out", "a degree")
 SEEDS = st.integers(0, 10_000).map(random.Random)
 
 
@@ -51,7 +52,7 @@ def assert_has_a_meaning(tree):
     try:
         assert not Expression.fromstring(formula(tree, RULES, ENGLISH)).free()
     except NoFormula as refusal:
-        assert "left out" in refusal.cause or "asks for a degree" in refusal.cause
+        assert any(cause in refusal.cause for cause in REFUSALS)
     return text
 
 

@@ -21,7 +21,7 @@ from ccg_rnng.morphology import lemmatize
 from ccg_rnng.morphology.inflections import paradigms
 from ccg_rnng.semantics.english.context import ADJECTIVE, ADVERB, NOUN, Context, Use
 from ccg_rnng.semantics.english.phrases import Head, Phrase, head_of, in_order, layers
-from ccg_rnng.semantics.english.words import Word, listed
+from ccg_rnng.semantics.english.words import Word, listed, table
 
 MORE, KIND = "more_", "kind"
 """`more_tall(x,y)` says that x is taller than y, and `kind(x,barn)` that x is a barn something."""
@@ -31,6 +31,7 @@ _SIZES, _SKILLS = listed("relative_to_size"), listed("relative_to_role")
 _VACUOUS, _UNITS, _NO_ROLES = listed("vacuous"), listed("units"), listed("no_roles")
 _COMPARATIVE = {"more": "more", "less": "less", "as": "as"}
 _SUPERLATIVE = {"most": "more", "least": "less"}
+_MODALS, _PRO_VERBS = table("modals"), ("be", "do", "have")
 _IRREGULAR = {"better": "good", "best": "good", "worse": "bad", "worst": "bad"}
 
 
@@ -59,7 +60,8 @@ def quality(
     arguments = [entity, noun.symbol] if noun and is_relative else [entity]
     words = _words_of(degrees, word)
     is_measured = any(each.lemma in _UNITS for each in words)
-    said = [] if is_measured or any(each.lemma in HEDGES for each in words) else [symbol]
+    is_hedged = any(each.lemma in HEDGES or each.form == "as" for each in words)
+    said = [] if is_measured or is_hedged else [symbol]
     if words:  # very_tall
         said.append("_".join([*(constant(each.form) for each in words), symbol]))
     return both(*[holds(name, *arguments) for name in said])
@@ -134,14 +136,31 @@ def comparison(
     return Comparison(constant(stem), "more", tuple(before)) if is_inflected else None
 
 
-def standard_of(modifier: Phrase) -> Phrase | None:
-    """*Lee*, in *than Lee*, *as Lee* and *than Lee is*."""
+def standard_of(modifier: Phrase, any_verb: bool = False) -> Phrase | None:
+    """*Lee*, in *than Lee*, *as Lee* and *than Lee is*. With `any_verb`, in *than Lee swam*."""
     head = head_of(modifier)
     if not head or head.word.form not in ("than", "as") or (head.objects and head.complements):
         return None
-    if head.complements and (verb := head_of(head.complements[0].body)):
-        return verb.subject
-    return head.objects[0] if head.objects else None
+    if not head.complements:
+        return head.objects[0] if head.objects else None
+    verb = head.complements[0].body
+    if not isinstance(verb, Head) or any(each.words for each in verb.parts[1:]):
+        return None
+    is_main = any_verb and verb.word.lemma not in _MODALS and not verb.parts[1:]
+    return verb.subject if verb.word.lemma in _PRO_VERBS or is_main else None
+
+
+def own_verb(marker: Phrase) -> Head | None:
+    """The *swam* of *than Lee swam*."""
+    head = head_of(marker)
+    verb = head_of(head.complements[0].body) if head and head.complements else None
+    return verb if verb and verb.word.lemma not in _PRO_VERBS else None
+
+
+def note_degree_clause(head: Head, context: Context) -> None:
+    """A *than* that no comparison has taken needs degrees, as in *taller than Lee thinks*."""
+    if head.word.form == "than":
+        context.discourse.approximations.append("it compares with a degree that a clause describes")
 
 
 class Comparative(NamedTuple):
@@ -157,9 +176,9 @@ class Comparative(NamedTuple):
         )
 
 
-def comparative_among(modifiers: Sequence[Phrase]) -> Comparative | None:
+def comparative_among(modifiers: Sequence[Phrase], any_verb: bool = False) -> Comparative | None:
     for marker in modifiers:
-        if standard := standard_of(marker):
+        if standard := standard_of(marker, any_verb):
             for modifier in modifiers:
                 head, degrees = layers(modifier)
                 is_bare = isinstance(head, Head) and not head.parts

@@ -19,6 +19,7 @@ from ccg_rnng.logic.formulas import (
     negation,
     rebuilt,
 )
+from ccg_rnng.semantics.english.adjectives import note_degree_clause
 from ccg_rnng.semantics.english.context import Context
 from ccg_rnng.semantics.english.modifiers import CONTENT, conditions
 from ccg_rnng.semantics.english.phrases import (
@@ -112,6 +113,7 @@ def _circumstances(verb: Head, event: Variable, context: Context) -> Formula:
 def _linked(adjunct: Head, verb: Head, event: Variable, context: Context) -> Formula:
     """How a clause bears on the event. Whether it is asserted is up to `subordinates`."""
     word = adjunct.word
+    note_degree_clause(adjunct, context)
     if word.lemma == "after":
         return _in_time("before", adjunct, event, context)
     if word.lemma == "before":

@@ -21,7 +21,15 @@ from ccg_rnng.semantics.english.adjectives import standard_of
 from ccg_rnng.semantics.english.context import Context, Scope
 from ccg_rnng.semantics.english.determiners import Description, described
 from ccg_rnng.semantics.english.nouns import among
-from ccg_rnng.semantics.english.phrases import Complement, Gap, Head, head_of, lemma_of
+from ccg_rnng.semantics.english.phrases import (
+    Complement,
+    Gap,
+    Head,
+    head_of,
+    layers,
+    lemma_of,
+    modified,
+)
 from ccg_rnng.semantics.english.referents import PRONOUNS
 from ccg_rnng.semantics.english.words import listed
 
@@ -123,4 +131,5 @@ def _lacking_object(than: Head) -> Complement | None:
     verb, gap = head_of(clause.body), Gap()
     if not verb or verb.objects or verb.complements or verb.word.lemma in ("do", "have"):
         return None
-    return Complement(clause.feature, (gap,), replace(verb, objects=(gap,)))
+    filled = modified(replace(verb, objects=(gap,)), layers(clause.body)[1])
+    return Complement(clause.feature, (gap,), filled)

@@ -15,7 +15,12 @@ from ccg_rnng.logic.formulas import (
     sort_of,
 )
 from ccg_rnng.logic.notation import constant
-from ccg_rnng.semantics.english.adjectives import HEDGES, comparative_among, quality
+from ccg_rnng.semantics.english.adjectives import (
+    HEDGES,
+    comparative_among,
+    note_degree_clause,
+    quality,
+)
 from ccg_rnng.semantics.english.context import Context, connected
 from ccg_rnng.semantics.english.phrases import (
     Coordination,
@@ -158,6 +163,7 @@ def _related(relation: str, noun_phrase: Phrase, entity: Entity, context: Contex
 def _with_clause(head: Head, entity: Entity, context: Context, noun: Word | None) -> Formula:
     """A relative clause is asserted of its noun. In *a plan to leave*, no one need leave."""
     word, clause, gap = head.word, head.complements[0], Gap()
+    note_degree_clause(head, context)
     if word.lemma == "whose" and head.objects:
         owned = Modified(head.objects[0], silent("of", gap))
         return context.binding(gap, entity).quantified(owned, lambda x, at: at.said_of(clause, x))

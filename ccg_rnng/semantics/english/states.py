@@ -56,7 +56,7 @@ def adjective(head: Head, context: Context) -> Formula:
     if head.objects:  # who is ten years old need not be old
         return holds(head.word.symbol, holder, *[context.entities[each] for each in head.objects])
     is_hedged = any(
-        lemma_of(each) in HEDGES and each.start < head.word.position for each in degrees
+        lemma_of(each) in (*HEDGES, "as") and each.start < head.word.position for each in degrees
     )
     state = _state(_BE if is_hedged else head, holder, context)
     return both(quality(head.word, degrees, holder, context), state)

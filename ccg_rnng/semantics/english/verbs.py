@@ -16,7 +16,7 @@ from ccg_rnng.logic.formulas import (
     every,
     holds,
 )
-from ccg_rnng.semantics.english.adjectives import comparative_among, standard_of
+from ccg_rnng.semantics.english.adjectives import comparative_among, own_verb, standard_of
 from ccg_rnng.semantics.english.complements import eventuality, with_complements_gathered
 from ccg_rnng.semantics.english.context import VERB, Context
 from ccg_rnng.semantics.english.determiners import described
@@ -119,13 +119,17 @@ def _note_compound(verb: Word, particle: Phrase, context: Context) -> None:
 
 def _compared(verb: Head, context: Context) -> Formula | None:
     """*Kim ran faster than Lee*: both ran, and each run of Kim was the faster."""
-    found, subject = comparative_among(context.adjuncts), verb.subject
+    found, subject = comparative_among(context.adjuncts, any_verb=True), verb.subject
     if not found or not subject:
         return None
     context, own, theirs = context.less(*found.phrases), Variable(EVENT), Variable(EVENT)
 
     def outdone(rival: Entity, inner: Context) -> Formula:
-        one, other = _event(verb, context, own), _event(verb, inner.binding(subject, rival), theirs)
+        one = _event(verb, context, own)
+        if rivals_verb := own_verb(found.phrases[1]):
+            other = _event(rivals_verb, inner.with_adjuncts(), theirs)
+        else:
+            other = _event(verb, inner.binding(subject, rival), theirs)
         if not (isinstance(one, Quantified) and isinstance(other, Quantified)):
             return one
         outdoes_all = every(theirs, other.body, found.relation.between(own, theirs))
