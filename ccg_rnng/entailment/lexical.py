@@ -25,6 +25,7 @@ from ccg_rnng.logic.formulas import (
 )
 from ccg_rnng.semantics.english.adjectives import KIND
 from ccg_rnng.semantics.english.context import ADJECTIVE, ADVERB, NOUN, VERB, Use
+from ccg_rnng.semantics.english.modifiers import HAVE
 from ccg_rnng.semantics.english.verbs import AGENT, THEME
 
 _NOUNS_OF_POSTULATES = ("clothing",)
@@ -70,7 +71,7 @@ def _derivations(derived: Use, base: Use) -> Iterator[Formula]:
     stems = base.symbol, base.symbol.removesuffix("e"), base.symbol + base.symbol[-1]
     suffix = next((derived.symbol[len(s) :] for s in stems if derived.symbol[:-2] == s), "")
     pair, said = (derived.part_of_speech, base.part_of_speech), _said_of(derived, x)
-    has = exists(y, holds(base.symbol, y), holds("with", x, y))
+    has = exists(y, holds(base.symbol, y), holds(HAVE, x, y))
     if pair == (NOUN, VERB) and suffix == "er":  # who sings is a singer
         yield every(x, exists(event, holds(base.symbol, event), holds(AGENT, event, x)), said)
     elif pair == (ADJECTIVE, NOUN) and suffix == "ed":  # bearded

@@ -68,6 +68,8 @@ Kim left before Lee sang. Lee sang. > Lee sang after Kim left.
 Kim left before Lee sang. Lee sang before Ann slept. > Kim left before Ann slept.
 Kim ran faster than Lee danced. > Lee danced.
 Kim ran faster than Lee did. > Lee ran.
+Kim saw the mother of Lee. > Kim saw Lee 's mother.
+Kim saw a man with a hat. > Kim saw a man who has a hat.
 """
 CONTRADICTED = """
 None of the owls slept. > An owl slept.
@@ -126,6 +128,9 @@ John slept. Every farmer feeds his donkey. > John has a donkey.
 Kim left before Lee sang. > Lee sang.
 Kim left before anyone sang. > Everyone sang.
 Kim ran faster than Lee danced. > Lee ran.
+Kim saw a picture of Lee. > Lee has a picture.
+Kim has a picture. > There is a picture of Kim.
+Kim saw a man with Lee. > A man has Lee.
 """
 ANSWERS = {
     problem: answer

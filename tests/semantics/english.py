@@ -10,7 +10,7 @@ GOING = r"(S[ng]\NP)"
 WORDS = {
     "N": "owl owls mouse mice bird birds animal farmer donkey barn book books mayor doctor thief "
     "unicorn none nobody someone everyone anyone something nothing one two mother elephant hat man stone wall "
-    "singer puppy dog hours table everything half meat boat woman thirds donkeys",
+    "singer puppy dog hours table everything half meat boat woman thirds donkeys picture",
     "NP": "Kim Lee Ann Bo John Mary Paris he she it him her itself herself himself they them some all",
     "NP[thr]": "there",
     "NP[nb]/N": "a an the every each no some any both his her neither",
@@ -21,7 +21,7 @@ WORDS = {
     r"((N/N)/(N/N))/(S[asup]\NP)": "at",
     r"S[asup]\NP": "least most",
     r"(NP[nb]/N)\NP": "'s",
-    r"(NP\NP)/NP": "of except than as including",
+    r"(NP\NP)/NP": "of with except than as including",
     rf"(NP\NP)/{VP}": "who",
     r"(NP\NP)/(S[dcl]/NP)": "that",
     rf"((NP\NP)/{VP})/N": "whose",

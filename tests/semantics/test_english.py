@@ -34,7 +34,7 @@ SIMPLE = {
     "two owls slept": "exists x y.(-(x = y) & owl(x) & sleep(x) & owl(y) & sleep(y))",
     "most owls hunt": r"most(\x.owl(x),\x.hunt(x))",
     "few owls sing": r"-many(\x.owl(x),\x.sing(x))",
-    "Kim 's owl slept": "exists x.(of(x,kim) & owl(x) & sleep(x))",
+    "Kim 's owl slept": "exists x.(have(kim,x) & owl(x) & sleep(x))",
     "Kim slept for two hours": (
         "exists x.(amount(x,2) & hour(x) & sleep(kim) & for(sleep(kim),x))"
     ),
@@ -82,7 +82,7 @@ SIMPLE = {
     "every owl fed itself": "all x.(owl(x) -> feed(x,x))",
     "Kim fed her": "feed(kim,she)",
     "every farmer loves his mother": (
-        "all x.(farmer(x) -> exists y.(of(y,x) & mother(y) & love(x,y)))"
+        "all x.(farmer(x) -> exists y.(have(x,y) & mother(y) & love(x,y)))"
     ),
     "every farmer who owns a donkey feeds it": (
         "all x y.(farmer(x) & donkey(y) & own(x,y) -> feed(x,y))"

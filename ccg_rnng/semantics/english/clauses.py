@@ -9,6 +9,7 @@ from ccg_rnng.semantics.english.context import Context, connected
 from ccg_rnng.semantics.english.determiners import described
 from ccg_rnng.semantics.english.modifiers import (
     ADVERBIAL_QUESTIONS,
+    HAD_BY,
     NEGATIONS,
     conditions,
     prepositional,
@@ -172,7 +173,7 @@ def _question(head: Head, context: Context) -> Formula:
         discourse.last_predicate = gradable, ()
     kinds = [among(described(each), answer, inner.embedded()) for each in head.objects]
     if word.lemma == "whose":
-        owned = [silent("of", asked)]
+        owned = [silent(HAD_BY, asked)]
         body = inner.quantified(
             modified(Gap() if not head.objects else head.objects[0], owned),
             lambda x, at: at.said_of(clause, x),

@@ -35,10 +35,13 @@ from ccg_rnng.semantics.english.phrases import (
     modified,
     silent,
 )
+from ccg_rnng.semantics.english.referents import is_someone
 from ccg_rnng.semantics.english.words import Word, listed, table
 
 CONTENT = "content"
 """What is said, thought or planned."""
+HAVE, HAD_BY = "have", "had by"
+"""Possession, and the silent preposition of *Kim's owl*, which is its converse."""
 NEGATIONS, DEGREES = listed("negations"), listed("degrees") | HEDGES
 ADVERBIAL_QUESTIONS = table("adverbial_questions")
 
@@ -114,6 +117,8 @@ def prepositional(modifier: Phrase) -> Prepositional | None:
     else:
         return None
     words[:0] = [each.text for each in layers(modifier)[1] if each.text in HEDGES]
+    if words == [HAD_BY]:
+        return Prepositional(HAD_BY, noun_phrase)
     relation = _PREPOSITIONS.get(" ".join(words)) or "_".join(map(constant, words))
     return Prepositional(relation, noun_phrase)
 
@@ -146,7 +151,10 @@ def _condition(modifier: Phrase, entity: Entity, context: Context, noun: Word | 
     if core.complements:
         return _with_clause(core, entity, context.embedded(), noun)
     if found := prepositional(modifier):
-        return _related(*found, entity, context)
+        relation = found.relation
+        if noun and relation in ("with", "not with") and not is_someone(found.object):
+            relation = relation.replace("with", HAVE)  # "an owl with a broken wing"
+        return _related(relation, found.object, entity, context)
     if core.objects:  # with no preposition: apposition, or the time of an event
         relation = "at" if sort_of(entity) == EVENT else EQUALS
         return _related(relation, core.objects[0], entity, context)
@@ -157,6 +165,8 @@ def _related(relation: str, noun_phrase: Phrase, entity: Entity, context: Contex
     if relation.startswith("not "):
         inner = context.opaque(is_downward=True)
         return negation(_related(relation.removeprefix("not "), noun_phrase, entity, inner))
+    if relation == HAD_BY:
+        return context.embedded().quantified(noun_phrase, lambda x, _: holds(HAVE, x, entity))
     return context.embedded().quantified(noun_phrase, lambda x, _: holds(relation, entity, x))
 
 
@@ -165,7 +175,7 @@ def _with_clause(head: Head, entity: Entity, context: Context, noun: Word | None
     word, clause, gap = head.word, head.complements[0], Gap()
     note_degree_clause(head, context)
     if word.lemma == "whose" and head.objects:
-        owned = Modified(head.objects[0], silent("of", gap))
+        owned = Modified(head.objects[0], silent(HAD_BY, gap))
         return context.binding(gap, entity).quantified(owned, lambda x, at: at.said_of(clause, x))
     if preposition := _relative_preposition(head):
         return context.binding(gap, entity).plus(silent(preposition, gap)).said_of(clause, None)
@@ -181,7 +191,7 @@ def _with_clause(head: Head, entity: Entity, context: Context, noun: Word | None
             clause, x
         )  # "a door with its hinges broken", "a chance for Kim to sing"
         return (
-            both(holds("with", entity, x), said)
+            both(holds(HAVE, entity, x), said)
             if relation == "with"
             else holds(relation, entity, said)
         )

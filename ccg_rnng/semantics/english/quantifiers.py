@@ -26,7 +26,12 @@ from ccg_rnng.semantics.english.counting import (
     numbers_compared,
 )
 from ccg_rnng.semantics.english.determiners import Description, described
-from ccg_rnng.semantics.english.modifiers import conditions, prepositional, with_prepositions_whole
+from ccg_rnng.semantics.english.modifiers import (
+    HAD_BY,
+    conditions,
+    prepositional,
+    with_prepositions_whole,
+)
 from ccg_rnng.semantics.english.nouns import among
 from ccg_rnng.semantics.english.phrases import Coordination, Gap, Phrase, lemma_of, silent
 from ccg_rnng.semantics.english.referents import mention, referent
@@ -96,7 +101,7 @@ def _quantified(
         )
     if whole.possessor:
         owner = Gap()
-        owned = replace(whole, possessor=None, modifiers=(*whole.modifiers, silent("of", owner)))
+        owned = replace(whole, possessor=None, modifiers=(*whole.modifiers, silent(HAD_BY, owner)))
         return quantified(
             whole.possessor,
             context,

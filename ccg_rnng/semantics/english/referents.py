@@ -6,7 +6,7 @@ from typing import NamedTuple
 from ccg_rnng.logic.formulas import Entity, Variable
 from ccg_rnng.logic.notation import constant
 from ccg_rnng.semantics.english.context import Context, Discourse, Mention
-from ccg_rnng.semantics.english.determiners import POSSESSIVE_TAG, Description
+from ccg_rnng.semantics.english.determiners import POSSESSIVE_TAG, Description, described
 from ccg_rnng.semantics.english.phrases import Phrase, modified
 from ccg_rnng.semantics.english.words import Word, listed, table
 
@@ -92,6 +92,14 @@ def has_anaphor(phrase: Phrase) -> bool:
     is_weather = any(word.lemma in WEATHER for word in phrase.words)
     pronouns = {PRONOUNS.get(word.form) or _POSSESSIVES.get(word.form) for word in phrase.words}
     return not pronouns.isdisjoint(("he", "she", "they", *["it"] * (not is_weather)))
+
+
+def is_someone(phrase: Phrase) -> bool:
+    """Whether it is a name, a personal pronoun, or a noun for people."""
+    description = described(phrase)
+    if description.is_name or description.is_human or PRONOUNS.get(phrase.text, "it") != "it":
+        return True
+    return description.noun is not None and description.noun.lemma in _GENDERS
 
 
 def named(description: Description) -> Referent:

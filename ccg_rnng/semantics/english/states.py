@@ -10,6 +10,7 @@ from ccg_rnng.semantics.english.determiners import described
 from ccg_rnng.semantics.english.modifiers import (
     CONTENT,
     DEGREES,
+    HAVE,
     conditions,
     prepositional,
     with_prepositions_whole,
@@ -71,9 +72,9 @@ def _grades(adjunct: Phrase) -> bool:
 
 
 def possession(have: Head, context: Context) -> Formula:
-    """*Have* is a relation, like *of* and *with*. An adjunct says where or how the thing is had."""
+    """*Have* is a relation, like *of*. An adjunct says where or how the thing is had."""
     owner, thing = context.entities[have.shared[0]], context.entities[have.objects[0]]
-    return both(holds("have", owner, thing), _state(_BE, thing, context))
+    return both(holds(HAVE, owner, thing), _state(_BE, thing, context))
 
 
 def copula(be: Head, context: Context) -> Formula:
