@@ -131,6 +131,9 @@ Kim ran faster than Lee danced. > Lee ran.
 Kim saw a picture of Lee. > Lee has a picture.
 Kim has a picture. > There is a picture of Kim.
 Kim saw a man with Lee. > A man has Lee.
+Kim has no donkey or her donkey sleeps. > Kim has a donkey.
+Every farmer who owns a donkey feeds the donkey. > There is a donkey.
+Every owl who sings sleeps. > An owl sings.
 """
 ANSWERS = {
     problem: answer

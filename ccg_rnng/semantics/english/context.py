@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
@@ -102,6 +103,14 @@ class Discourse:
     def names(self) -> list[str]:
         return [each for each in self.mentions if isinstance(each, str)]
 
+    @contextmanager
+    def granting_nothing(self, if_so: bool = True) -> Iterator[None]:
+        """For what rests on a supposition: *if Kim has a son, her son is tall* grants no son."""
+        presupposed, assumed = len(self.presupposed), len(self.assumed)
+        yield
+        if if_so:
+            del self.presupposed[presupposed:], self.assumed[assumed:]
+
 
 @dataclass(frozen=True)
 class Context:
@@ -190,7 +199,11 @@ def connected(
     """A coordination of any kind, given the `meaning` of a conjunct."""
     kind, conjuncts = _CONJUNCTIONS.get(whole.conjunction, "and"), whole.conjuncts
     if kind == "or" or (kind == "nor" and context.is_negated):
-        return either(*[meaning(each, context) for each in conjuncts])
+        # "Either Kim has no son or her son is tall"
+        with context.discourse.granting_nothing(
+            kind == "or" and meaning is context.discourse.truth
+        ):
+            return either(*[meaning(each, context) for each in conjuncts])
     if whole.conjunction == "but" and context.follows_not and context.is_negated:
         *denied, correction = conjuncts  # "not an owl but a mouse"
         return either(

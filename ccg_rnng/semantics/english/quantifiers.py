@@ -33,7 +33,7 @@ from ccg_rnng.semantics.english.modifiers import (
     with_prepositions_whole,
 )
 from ccg_rnng.semantics.english.nouns import among
-from ccg_rnng.semantics.english.phrases import Coordination, Gap, Phrase, lemma_of, silent
+from ccg_rnng.semantics.english.phrases import Coordination, Gap, Phrase, head_of, lemma_of, silent
 from ccg_rnng.semantics.english.referents import mention, referent
 from ccg_rnng.semantics.english.words import listed
 
@@ -143,9 +143,22 @@ def _determined(description: Description, context: Context, scope: Scope) -> For
     ):
         return excepted
     context.discourse.mentions[x] = mention(description, context)
-    restrictor = among(
-        description, x, context.embedded(force in ("every", "whichever", *_DOWNWARD))
-    )
+    is_downward = force in ("every", "whichever", *_DOWNWARD)
+    # "Every owl that has a nest guards the nest" is a conditional, and no owl need have one.
+    is_conditional = is_downward and not description.is_definite and _has_clause(description)
+    with context.discourse.granting_nothing(is_conditional):
+        return _restricted(description, x, context, scope, is_downward)
+
+
+def _has_clause(description: Description) -> bool:
+    heads = map(head_of, with_prepositions_whole(description.modifiers))
+    return any(head and head.complements for head in heads)
+
+
+def _restricted(
+    description: Description, x: Variable, context: Context, scope: Scope, is_downward: bool
+) -> Formula:
+    force, restrictor = description.force, among(description, x, context.embedded(is_downward))
     if _is_maximal(description, x, restrictor, context):
         description = replace(description, force=(force := "every"), number=None)
     if force == "no":

@@ -79,12 +79,8 @@ def with_subordinate(host: Phrase, modifier: Phrase, head: Head, context: Contex
         return context.truth(Modified(host, modifier, verb.shared))
     said = said_by(head, context.embedded(is_downward=relation != "and"))
     says_more = relation == "and" and head.word.lemma not in ("", "and", "but", "with")
-    granted = context.discourse.presupposed, context.discourse.assumed
-    lengths = [len(each) for each in granted]
-    main = (context.plus(head) if says_more else context).truth(host)
-    if not relation.startswith("and"):  # "if Kim has a son, her son is tall" grants no son
-        for each, length in zip(granted, lengths, strict=True):
-            del each[length:]
+    with context.discourse.granting_nothing(not relation.startswith("and")):
+        main = (context.plus(head) if says_more else context).truth(host)
     joins: dict[str, Callable[[Formula], Formula]] = {
         "if": lambda main: implies(said, main),
         "only if": lambda main: implies(main, said),
