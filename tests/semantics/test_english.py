@@ -99,6 +99,9 @@ SIMPLE = {
     "John saw Bo and she left": "see(john,bo) & leave(she)",
     "Kim sang and he left and she slept": "sing(kim) & leave(kim) & sleep(she)",
     "a table slept and he left": "exists x.(table(x) & sleep(x)) & leave(he)",
+    "Lee sang and John loves his mother": (
+        "sing(lee) & exists x.(have(john,x) & mother(x) & love(john,x))"
+    ),
     "he loves him": "love(he,he_2)",
     "John gave Mary herself": "give(john,mary,mary)",
     "John gave Mary himself": "give(john,john,mary)",

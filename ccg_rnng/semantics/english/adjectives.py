@@ -160,7 +160,7 @@ def own_verb(marker: Phrase) -> Head | None:
 def note_degree_clause(head: Head, context: Context) -> None:
     """A *than* that no comparison has taken needs degrees, as in *taller than Lee thinks*."""
     if head.word.form == "than":
-        context.discourse.approximations.append("it compares with a degree that a clause describes")
+        context.discourse.approximations.append("what follows 'than' describes a degree")
 
 
 class Comparative(NamedTuple):

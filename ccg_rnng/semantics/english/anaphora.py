@@ -195,13 +195,15 @@ class Anaphora:
     def _antecedent(self, pronoun: Mention, accessible: Sequence[Variable]) -> Entity:
         """The one that is possible, or else a constant."""
         discourse, kind = self._discourse, pronoun.agreement
-        excluded = [
+        arguments = [
             self._antecedent(discourse.pronouns[each], accessible)
             if isinstance(each, Variable) and each in discourse.pronouns
             else self._known(each)
             for each in (pronoun.subject, *pronoun.objects)
         ]
-        match self._candidates(pronoun, accessible, excluded):
+        excluded = [] if pronoun.is_possessive else arguments
+        found = self._candidates(pronoun, accessible, excluded)
+        match arguments[:1] if arguments[0] in found else found:
             case [str(name)] if discourse.mentions[name].agreement != "name" or (
                 kind == "it" or discourse.mentions[name].may_be_person
             ):  # who has been "he" is not "she" afterwards

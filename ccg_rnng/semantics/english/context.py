@@ -52,6 +52,8 @@ class Mention(NamedTuple):
     may_be_person: bool = False
     """Whether *he* and *she* may stand for it, though no list of people has its words."""
     end: int = -1
+    is_possessive: bool = False
+    """Then it may stand for the subject after all, and does if they agree."""
 
 
 class Use(NamedTuple):

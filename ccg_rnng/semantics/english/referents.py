@@ -45,10 +45,13 @@ def referent(description: Description, context: Context) -> Referent | None:
     if word.form in _REFLEXIVES and subject:
         bound = _reflexive(PRONOUNS[word.form], [subject, *context.objects], context.discourse)
         return Referent(bound, description.modifiers)
-    pronoun, noted = Variable(), Mention(word.position, PRONOUNS[word.form])
-    if word.tag != POSSESSIVE_TAG:
-        noted = noted._replace(subject=subject, objects=context.objects)
-    context.discourse.pronouns[pronoun] = noted
+    context.discourse.pronouns[pronoun := Variable()] = Mention(
+        word.position,
+        PRONOUNS[word.form],
+        subject=subject,
+        objects=context.objects,
+        is_possessive=word.tag == POSSESSIVE_TAG,
+    )
     return Referent(pronoun, description.modifiers)
 
 
