@@ -70,6 +70,9 @@ Kim ran faster than Lee danced. > Lee danced.
 Kim ran faster than Lee did. > Lee ran.
 Kim saw the mother of Lee. > Kim saw Lee 's mother.
 Kim saw a man with a hat. > Kim saw a man who has a hat.
+Kim 's owls slept. Bo is Kim 's owl. > Bo slept.
+Kim fed her owls. > Kim has an owl.
+Bo and Lee are the owls. > Bo is an owl.
 """
 CONTRADICTED = """
 None of the owls slept. > An owl slept.
@@ -134,6 +137,7 @@ Kim saw a man with Lee. > A man has Lee.
 Kim has no donkey or her donkey sleeps. > Kim has a donkey.
 Every farmer who owns a donkey feeds the donkey. > There is a donkey.
 Every owl who sings sleeps. > An owl sings.
+One of Kim 's owls slept. > Kim 's owls slept.
 """
 ANSWERS = {
     problem: answer

@@ -41,7 +41,8 @@ def predicated(noun_phrase: Phrase, entity: Entity, context: Context) -> Formula
     is_plain = not (description.is_negated or description.is_exclusive or description.possessor)
     is_bound = noun_phrase in context.entities or head.text in PRONOUNS
     if not is_plain or is_bound or description.is_name or description.force not in ("", "some"):
-        return context.quantified(noun_phrase, lambda other, _: holds(IDENTITY, entity, other))
+        inner = replace(context, is_predicative=True)
+        return inner.quantified(noun_phrase, lambda other, _: holds(IDENTITY, entity, other))
     if isinstance(head, Coordination) and not description.force:
         return connected(head, context, lambda each, inner: predicated(each, entity, inner))
     return among(description, entity, context.embedded())

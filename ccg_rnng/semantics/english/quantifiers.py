@@ -160,7 +160,9 @@ def _restricted(
 ) -> Formula:
     force, restrictor = description.force, among(description, x, context.embedded(is_downward))
     if _is_maximal(description, x, restrictor, context):
-        description = replace(description, force=(force := "every"), number=None)
+        # What depends on a variable cannot be presupposed, so that there are any is asserted.
+        number = 1 if free_variables(restrictor) - {x} else None
+        description = replace(description, force=(force := "every"), number=number)
     if force == "no":
         body = scope(x, context.negating())
     else:
@@ -170,11 +172,13 @@ def _restricted(
 
 
 def _is_maximal(description: Description, x: Variable, noun: Formula, context: Context) -> bool:
-    """*The owls* are all the owls. In a scene they are just those in view, and *Kim did not feed
-    the owls* says that she fed none."""
-    is_plain = description.force == "the" and description.is_plural and free_variables(noun) <= {x}
-    is_possessed = not all(each.words for each in description.modifiers)
-    return is_plain and not (is_possessed or context.is_negated or context.discourse.is_in_scene)
+    """*The owls* are all the owls, and so for *Kim's owls*. In a scene they are just those in view,
+    and *Kim did not feed the owls* says that she fed none."""
+    if context.is_negated or context.is_predicative or context.discourse.is_in_scene:
+        return False
+    is_possessed = any(lemma_of(each) == HAD_BY for each in description.modifiers)
+    is_fixed = is_possessed or free_variables(noun) <= {x}
+    return description.force == "the" and description.is_plural and is_fixed
 
 
 def _with_others_excepted(description: Description, context: Context) -> Description:
