@@ -170,6 +170,24 @@ def test_so_is_a_second():
     assert formula(tree, RULES, ENGLISH) == "exists x1.((mayor(x1) & (x1 = kim)) & leave(x1))"
 
 
+def test_almost_never_is_seldom():
+    adverb = r"((S\NP)/(S\NP))"
+    tree = derivation(
+        rf"< ? Kim:NP < ? < ? almost:{adverb}/{adverb} never:{adverb} > sings:S[dcl]\NP > >"
+    )
+    assert formula(tree, RULES, ENGLISH) == "-(sing(kim) & often(sing(kim)))"
+
+
+def test_at_most_as_tall_is_no_taller():
+    adjective = r"(S[adj]\NP)"
+    degree = f"({adjective}/{adjective})"
+    at_most = f"< ? at:{degree}/{degree} < ? most:{degree}/{degree} as:{degree} > >"
+    standard = rf"< ? as:({adjective}\{adjective})/NP Lee:NP >"
+    predicate = f"< ? < ? {at_most} tall:{adjective} > {standard} >"
+    tree = derivation(rf"< ? Kim:NP < ? is:(S[dcl]\NP)/{adjective} {predicate} > >")
+    assert formula(tree, RULES, ENGLISH) == "-more_tall(kim,lee)"
+
+
 def test_an_argument_cluster_is_two_givings():
     verb = r"((S[dcl]\NP)/NP)/NP"
     first, second = rf"((S[dcl]\NP)/NP)\({verb})", r"(S[dcl]\NP)\((S[dcl]\NP)/NP)"

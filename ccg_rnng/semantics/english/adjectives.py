@@ -32,6 +32,7 @@ _VACUOUS, _UNITS, _NO_ROLES = listed("vacuous"), listed("units"), listed("no_rol
 _COMPARATIVE = {"more": "more", "less": "less", "as": "as"}
 _SUPERLATIVE = {"most": "more", "least": "less"}
 _MODALS, _PRO_VERBS = table("modals"), ("be", "do", "have")
+_UPPER_BOUNDS = (("at", "most"), ("up", "to"), ("no", "more"))
 _IRREGULAR = {"better": "good", "best": "good", "worse": "bad", "worst": "bad"}
 
 
@@ -105,12 +106,15 @@ class Comparison(NamedTuple):
             return plain
         if self.margin == ("no",):
             return negation(plain)
+        if self.margin == ("at", "most") and self.degree == "as":
+            return self._plainly(other, one, noun)
         if self.margin == ("exactly",):
             return both(plain, self._plainly(other, one, noun))
         if self.degree == "as" and self.margin[-1] in ("twice", "times"):
             plain = self._replace(degree="more")._plainly(one, other, noun)
         name = "_".join([*map(constant, self.margin), self.degree, self.scale])
-        return both(plain if HEDGES.isdisjoint(self.margin) else TRUE, holds(name, one, other))
+        is_hedged = not HEDGES.isdisjoint(self.margin) or self.margin[:2] in _UPPER_BOUNDS
+        return both(TRUE if is_hedged else plain, holds(name, one, other))
 
     def _plainly(self, one: Entity, other: Entity, noun: Word | None) -> Formula:
         role = [noun.symbol] if noun and self.scale in _SKILLS and _is_role(noun) else []

@@ -97,6 +97,8 @@ def _modified(host: Phrase, modifier: Phrase, context: Context) -> Formula:
     adverb = "" if head.objects else head.word.lemma
     if _is_not_only(modifier, host):
         return truth(host, context)
+    if adverb == "never" and any(lemma_of(each) in ("almost", "nearly") for each in degrees):
+        adverb = "rarely"
     is_nor = adverb in ("neither", "nor") and head.word.inverts  # "neither did Lee"
     if adverb in NEGATIONS or modifier.text in NEGATIONS or is_nor:
         return _negated(host, modifier, context)
