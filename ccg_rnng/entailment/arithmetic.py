@@ -24,7 +24,7 @@ from ccg_rnng.logic.formulas import (
     predications,
     signature,
 )
-from ccg_rnng.semantics.english.counting import AT_LEAST, SEVERAL
+from ccg_rnng.semantics.english.counting import AMOUNT, AT_LEAST, OVER, SEVERAL, UNDER
 from ccg_rnng.semantics.english.first_order import (
     AS_LARGE,
     FAR_LARGER,
@@ -51,6 +51,7 @@ def arithmetic(vocabulary: Vocabulary) -> Iterator[Formula]:
     atoms = [*vocabulary.atoms, *predications(*counts)]
     numbers = sorted({_numbers(a)[0] for a in atoms if signature(a) == f"{AT_LEAST}_gx"})
     yield from counts
+    yield from _amounts(atoms)
     yield from _sizes(numbers, has_several=GROUP in vocabulary.sorts(SEVERAL))
     if relations:
         x, y = Variable(), Variable()  # each thing is a group of one
@@ -76,6 +77,22 @@ def _sizes(numbers: list[int], has_several: bool) -> Iterator[Formula]:
         yield every(_GROUP, holds(SEVERAL, _GROUP), _has_members(2))
         for number in [each for each in numbers if each > 2][:1]:
             yield every(_GROUP, _at_least(number), holds(SEVERAL, _GROUP))
+
+
+def _amounts(atoms: list[Predication]) -> Iterator[Formula]:
+    """A measure is under, at or over each number."""
+    x, signatures = Variable(), [f"{name}_xx" for name in (AMOUNT, OVER, UNDER)]
+    measures = [atom for atom in atoms if signature(atom) in signatures]
+    if all(atom.predicate == AMOUNT for atom in measures):
+        return
+    written = {str(atom.arguments[1]) for atom in measures}
+    numbers = sorted(filter(str.isdecimal, written), key=int)
+    for number in numbers:
+        at, over, under = (holds(name, x, number) for name in (AMOUNT, OVER, UNDER))
+        yield closed(ALL, [x], iff(at, both(negation(over), negation(under))))
+        yield every(x, over, negation(under))
+    for less, more in pairwise(numbers):
+        yield every(x, negation(holds(UNDER, x, more)), holds(OVER, x, less))
 
 
 def _order(numbers: list[int], converse: str) -> Iterator[Formula]:

@@ -73,6 +73,10 @@ Kim saw a man with a hat. > Kim saw a man who has a hat.
 Kim 's owls slept. Bo is Kim 's owl. > Bo slept.
 Kim fed her owls. > Kim has an owl.
 Bo and Lee are the owls. > Bo is an owl.
+At least sixty percent of the owls slept. > Most owls slept.
+Kim slept for five hours. > Kim slept for at most six hours.
+Kim slept for at least five hours. > Kim slept for at least three hours.
+Kim saw # owls. > Kim saw owls.
 """
 CONTRADICTED = """
 None of the owls slept. > An owl slept.
@@ -138,6 +142,8 @@ Kim has no donkey or her donkey sleeps. > Kim has a donkey.
 Every farmer who owns a donkey feeds the donkey. > There is a donkey.
 Every owl who sings sleeps. > An owl sings.
 One of Kim 's owls slept. > Kim 's owls slept.
+At most sixty percent of the owls slept. > Most owls slept.
+Kim slept for at most six hours. > Kim slept for five hours.
 """
 ANSWERS = {
     problem: answer
@@ -171,6 +177,7 @@ def test_a_verdict_shows_its_formulas_and_the_axioms_that_it_needed(parser):
         ("Kim slept.", "Kim sang and did not sing.", "inconsistent"),
         ("Kim slept.", "Of the.", "no-parse"),
         ("Kim is taller than Lee is old.", "Kim is taller than Lee.", "no-formula"),
+        ("2.5 percent of the owls slept.", "An owl slept.", "no-formula"),
         ("Kim slept.", " ", "no-formula"),
         ("Kim slept.", "Does Kim sleep?", "no-formula"),
         ("Kim slept. " * 101, "Kim slept.", "no-formula"),

@@ -10,12 +10,12 @@ GOING = r"(S[ng]\NP)"
 WORDS = {
     "N": "owl owls mouse mice bird birds animal farmer donkey barn book books mayor doctor thief "
     "unicorn none nobody someone everyone anyone something nothing one two mother elephant hat man stone wall "
-    "singer puppy dog hours table everything half meat boat woman thirds donkeys picture",
+    "singer puppy dog hours table everything half meat boat woman thirds donkeys picture percent",
     "NP": "Kim Lee Ann Bo John Mary Paris he she it him her itself herself himself they them some all",
     "NP[thr]": "there",
     "NP[nb]/N": "a an the every each no some any both his her neither",
     "NP/NP": "all not only neither either almost",
-    "N/N": "old red small large big few most many several two three five six alleged former "
+    "N/N": "# 2.5 sixty old red small large big few most many several two three five six alleged former "
     "tallest more stone barn singing sleeping good other little as",
     "(N/N)/(N/N)": "exactly very twice",
     r"((N/N)/(N/N))/(S[asup]\NP)": "at",

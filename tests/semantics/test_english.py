@@ -33,6 +33,7 @@ SIMPLE = {
     "only Kim slept": "sleep(kim) & all x.(sleep(x) -> (x = kim))",
     "two owls slept": "exists x y.(-(x = y) & owl(x) & sleep(x) & owl(y) & sleep(y))",
     "most owls hunt": r"most(\x.owl(x),\x.hunt(x))",
+    "at least two thirds of the owls hunt": r"share(2,3,\x.owl(x),\x.hunt(x))",
     "few owls sing": r"-many(\x.owl(x),\x.sing(x))",
     "Kim 's owl slept": "exists x.(have(kim,x) & owl(x) & sleep(x))",
     "Kim slept for two hours": (

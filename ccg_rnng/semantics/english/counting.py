@@ -34,11 +34,15 @@ from ccg_rnng.semantics.english.referents import PRONOUNS
 from ccg_rnng.semantics.english.words import listed
 
 AT_LEAST, SEVERAL, MORE_THAN, MORE_BY, TIMES = "at_least", "several", "more", "more_by", "times"
+AMOUNT, OVER, UNDER = "amount", "amount_over", "amount_under"
 PROPORTIONS = ("almost_all", "most", "half", "many", "share")
 COMPARATIVES = ("more", "fewer", "as many")
 
 _UNITS = listed("units")
-_DENIALS = {"few": "many", "under half": "half", "at most half": "most"}
+_DENIALS = {
+    **{"few": "many", "under half": "half", "at most half": "most"},
+    **{"fewer than share": "share", "at most share": "more than share"},
+}
 
 
 def counted(description: Description, x: Variable, restrictor: Formula, scope: Formula) -> Formula:
@@ -48,8 +52,14 @@ def counted(description: Description, x: Variable, restrictor: Formula, scope: F
             return both(at_least(number, x, restrictor), every(x, restrictor, scope))
         case "no":
             return both(at_least(number, x, restrictor), negation(exists(x, fits)))
-        case "number" if noun and noun.lemma in _UNITS:  # one stretch of two hours
-            return exists(x, holds("amount", x, str(number)), fits)
+        case _ if noun and noun.lemma in _UNITS and (amount := _amount(description, x)):
+            return exists(x, amount, fits)  # one stretch of two hours
+        case "more than share" | "exactly share":
+            share, whole = replace(description, force="share"), description.limit or 0
+            others = replace(share, number=max(whole - number, 0))
+            rest = counted(others, x, restrictor, negation(scope))
+            is_exact = description.force == "exactly share"
+            return both(counted(share, x, restrictor, scope), rest if is_exact else negation(rest))
         case "between":
             return both(
                 at_least(number, x, fits), negation(at_least((description.limit or 0) + 1, x, fits))
@@ -82,6 +92,18 @@ def counted(description: Description, x: Variable, restrictor: Formula, scope: F
         case force if force in COMPARATIVES:  # than what, it does not say
             return exists(x, holds(force.replace(" ", "_"), x), fits)
     return exists(x, fits)
+
+
+def _amount(description: Description, x: Variable) -> Formula | None:
+    """How many units there are in a measure, which need not be a whole number."""
+    number = str(description.number)
+    over, under = holds(OVER, x, number), holds(UNDER, x, number)
+    return {
+        **dict.fromkeys(["number", "exactly"], holds(AMOUNT, x, number)),
+        **{"more than": over, "at most": negation(over)},
+        **{"fewer than": under, "at least": negation(under)},
+        "between": both(negation(under), negation(holds(OVER, x, str(description.limit)))),
+    }.get(description.force)
 
 
 def at_least(number: int, x: Variable, fits: Formula) -> Formula:

@@ -27,6 +27,11 @@ from ccg_rnng.semantics.english.phrases import (
 from ccg_rnng.semantics.english.words import Word, listed, table
 
 POSSESSIVE_TAG = "PRP$"
+SHARES = {
+    **{bound: f"{bound} share" for bound in ("more than", "at most", "fewer than", "exactly")},
+    "at least": "share",
+}
+"""The force of *at most a third of* and the like, by that of the same words before a number."""
 
 _FORCES, _POSSESSIVES = table("determiners"), table("possessives")
 _CORRELATIVES, _SINGULAR = listed("correlatives"), listed("singular_determiners")
@@ -252,7 +257,7 @@ def _leading(words: Sequence[Word]) -> _Determiner | None:
     """The longest determiner that the words begin with."""
     forms = [word.form for word in words[: _LONGEST * _LONGEST_NUMERAL]]
     found, numbers, pattern, at = None, list[int](), list[str](), 0
-    while at < len(forms) and len(pattern) < _LONGEST:
+    while at < len(forms) and len(pattern) < _LONGEST and forms[at] != "#":
         value, length = leading_number(forms[at : at + _LONGEST_NUMERAL]) or (None, 1)
         pattern.append(forms[at] if value is None else "#")
         numbers, at = numbers + ([] if value is None else [value]), at + length
@@ -266,4 +271,7 @@ def _leading(words: Sequence[Word]) -> _Determiner | None:
                 None,
             ]
             found = _Determiner(force, number, at, limit)
+        bound = _FORCES.get(" ".join([*forms[:at], "#"]))
+        if bound in SHARES and (share := _leading(words[at:])) and share.force == "share":
+            return share._replace(force=SHARES[bound], length=at + share.length)
     return found

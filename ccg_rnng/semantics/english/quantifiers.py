@@ -39,7 +39,10 @@ from ccg_rnng.semantics.english.words import listed
 
 _RECIPROCALS, _DEMONSTRATIVES = listed("reciprocals"), listed("demonstratives")
 _EXISTENTIAL = ("", "some", "the", "group")
-_DOWNWARD = ("no", "few", "at most", "fewer than", "under half", "at most half")
+_DOWNWARD = (
+    *("no", "few", "at most", "fewer than", "under half", "at most half"),
+    *("at most share", "fewer than share"),
+)
 
 Construal = Callable[[Description], Description]
 """How its clause bears on a subject: *owls hunt* is about owls in general."""
@@ -133,6 +136,8 @@ def _determined(description: Description, context: Context, scope: Scope) -> For
     if description.force == "any":
         description = replace(description, force="some" if context.is_downward else "whichever")
     x, force = Variable(), description.force
+    if description.head.text in ("percent", "%", "cent") and _is_part(description):
+        context.discourse.approximations.append("it has a percentage that is rough or fractional")
     description = _with_others_excepted(description, context)
     if exemplified := _with_examples(description, context, scope):
         return exemplified
@@ -148,6 +153,12 @@ def _determined(description: Description, context: Context, scope: Scope) -> For
     is_conditional = is_downward and not description.is_definite and _has_clause(description)
     with context.discourse.granting_nothing(is_conditional):
         return _restricted(description, x, context, scope, is_downward)
+
+
+def _is_part(description: Description) -> bool:
+    """Whether it is so much *of the owls*, which no determiner has accounted for."""
+    found = _split_off("of", description)
+    return found is not None and described(found[1]).is_plural
 
 
 def _has_clause(description: Description) -> bool:
