@@ -189,6 +189,33 @@ def test_at_most_as_tall_is_no_taller():
     assert formula(tree, RULES, ENGLISH) == "-more_tall(kim,lee)"
 
 
+MAIN = r"< ? Kim:NP left:S[dcl]\NP >"
+IN_CASE = r"< NP case:NP < NP\NP < S[dcl]/NP < S/(S\NP) Lee:NP > sang:(S[dcl]\NP)/NP > > >"
+
+
+@pytest.mark.parametrize(
+    ("tree", "form"),
+    [
+        (
+            rf"< ? < ? < ? Had:((S/S)/(S[pt]\NP))/NP Lee:NP > sung:S[pt]\NP > {MAIN} >",
+            "(sing(lee) -> leave(kim))",
+        ),
+        (
+            r"< S[dcl] < ? < ? Were:(S[dcl]/(S[adj]\NP))/NP Lee:NP > old:S[adj]\NP >"
+            f" < S[dcl][conj] ,:, {MAIN} > >",
+            "(old(lee) -> leave(kim))",
+        ),
+        (f"< ? < ? In:(S/S)/NP {IN_CASE} > {MAIN} >", "(sing(lee) -> leave(kim))"),
+        (
+            rf"< ? {MAIN} < ? in:(S\S)/NP {IN_CASE} > >",
+            "(leave(kim) & in%2Dcase(leave(kim),sing(lee)))",
+        ),
+    ],
+)
+def test_conditions_with_no_if(tree, form):
+    assert formula(derivation(tree), RULES, ENGLISH) == form
+
+
 def test_an_argument_cluster_is_two_givings():
     verb = r"((S[dcl]\NP)/NP)/NP"
     first, second = rf"((S[dcl]\NP)/NP)\({verb})", r"(S[dcl]\NP)\((S[dcl]\NP)/NP)"

@@ -7,6 +7,7 @@ from ccg_rnng.semantics.english.auxiliaries import is_auxiliary, is_stranded, mo
 from ccg_rnng.semantics.english.complements import said_by
 from ccg_rnng.semantics.english.context import Context, connected
 from ccg_rnng.semantics.english.determiners import described
+from ccg_rnng.semantics.english.inversion import with_condition_apart
 from ccg_rnng.semantics.english.modifiers import (
     ADVERBIAL_QUESTIONS,
     HAD_BY,
@@ -43,6 +44,7 @@ _IGNORED = listed("vacuous") | listed("floating_quantifiers")
 
 def truth(clause: Phrase, context: Context) -> Formula:
     context.discourse.budget.spend()
+    clause = with_condition_apart(clause)
     if not isinstance(clause, Head | Modified | Coordination):
         return TRUE
     clause = raised(clause) or clause

@@ -1,5 +1,6 @@
 """What a modifier says of an individual or an event."""
 
+import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -46,6 +47,7 @@ NEGATIONS, DEGREES = listed("negations"), listed("degrees") | HEDGES
 ADVERBIAL_QUESTIONS = table("adverbial_questions")
 
 _RELATIVE_PRONOUNS, _PREPOSITIONS = listed("relative_pronouns"), table("prepositions")
+_IN_CASE = re.compile(r"in case (?!of )\S+ ")
 _PLACES, _UNITS = listed("places"), listed("units")
 
 
@@ -138,6 +140,8 @@ def is_denial(modifier: Phrase) -> bool:
 
 def _condition(modifier: Phrase, entity: Entity, context: Context, noun: Word | None) -> Formula:
     core, degrees = layers(modifier)
+    if isinstance(core, Head) and core.objects and _IN_CASE.match(modifier.text):
+        context.discourse.approximations.append("the clause after 'in case' is not parsed as one")
     if rest := undenied(modifier):
         return negation(_condition(rest, entity, context.opaque(is_downward=True), noun))
     if isinstance(core, Coordination):

@@ -7,7 +7,8 @@ from ccg_rnng.logic.formulas import Formula, both, implies, negation
 from ccg_rnng.semantics.english.auxiliaries import is_auxiliary, modal_of
 from ccg_rnng.semantics.english.complements import said_by
 from ccg_rnng.semantics.english.context import Context
-from ccg_rnng.semantics.english.phrases import Head, Modified, Phrase, head_of
+from ccg_rnng.semantics.english.inversion import inverted_condition
+from ccg_rnng.semantics.english.phrases import Complement, Head, Modified, Phrase, head_of
 from ccg_rnng.semantics.english.referents import has_anaphor
 from ccg_rnng.semantics.english.subjects import Spine
 from ccg_rnng.semantics.english.words import listed, table
@@ -20,15 +21,26 @@ _LINKS = listed("linking_conjunctions")
 
 def subordinator(modifier: Phrase) -> Head | None:
     """The head of an adverbial clause. *As long as* is made one word, however it was parsed."""
+    if condition := inverted_condition(modifier):
+        return condition
     words = modifier.words
     for length in range(min(_LONGEST, len(words) - 1), 1, -1):
         if (text := " ".join(word.form for word in words[:length])) in _CONDITIONALS:
             clauses = (each for head in _heads_in(modifier) for each in head.complements)
             if clause := next((c for c in clauses if c.body.words == words[length:]), None):
                 word = replace(words[0], written=text, lemma=text.replace(" ", "-"))
-                return Head(word, complements=(clause,))
+                return Head(word, complements=(_without_object_gap(clause),))
     head = head_of(modifier)
     return head if head and head.complements else None
+
+
+def _without_object_gap(clause: Complement) -> Complement:
+    """Parsers take what follows *in case* for a relative clause."""
+    verb = clause.body
+    if clause.feature != "dcl" or not isinstance(verb, Head) or verb.subject in clause.gaps:
+        return clause
+    objects = tuple(each for each in verb.objects if each not in clause.gaps)
+    return Complement(clause.feature, (), replace(verb, objects=objects))
 
 
 def _heads_in(phrase: Phrase) -> Iterator[Head]:
@@ -66,6 +78,10 @@ def raised(clause: Phrase) -> Modified | None:
 def with_subordinate(host: Phrase, modifier: Phrase, head: Head, context: Context) -> Formula:
     clause, verb = head.complements[0], head_of(host)
     relation = _relation(head, host)
+    if relation == "in case":  # after the main clause it is a precaution, and no condition
+        if head.start > host.start:
+            return context.plus(head).truth(host)
+        relation = "if"
     if relation == "if":
         adverbs = [*Spine(host).heads, *filter(None, map(head_of, context.adjuncts))]
         if only := next((e for e in adverbs if e.word.form == "only" and not e.parts), None):
