@@ -77,6 +77,8 @@ At least sixty percent of the owls slept. > Most owls slept.
 Kim slept for five hours. > Kim slept for at most six hours.
 Kim slept for at least five hours. > Kim slept for at least three hours.
 Kim saw # owls. > Kim saw owls.
+Kim , Lee and Ann saw each other. > Kim saw Ann.
+Two owls saw each other. > An owl saw an owl.
 """
 CONTRADICTED = """
 None of the owls slept. > An owl slept.
@@ -144,6 +146,8 @@ Every owl who sings sleeps. > An owl sings.
 One of Kim 's owls slept. > Kim 's owls slept.
 At most sixty percent of the owls slept. > Most owls slept.
 Kim slept for at most six hours. > Kim slept for five hours.
+Kim , Lee and Ann followed each other. > Kim followed Ann.
+Kim gave the owls to each other. > Lee slept.
 """
 ANSWERS = {
     problem: answer

@@ -10,7 +10,7 @@ GOING = r"(S[ng]\NP)"
 WORDS = {
     "N": "owl owls mouse mice bird birds animal farmer donkey barn book books mayor doctor thief "
     "unicorn none nobody someone everyone anyone something nothing one two mother elephant hat man stone wall "
-    "singer puppy dog hours table everything half meat boat woman thirds donkeys picture percent",
+    "singer puppy dog hours table everything half meat boat woman thirds donkeys picture percent other",
     "NP": "Kim Lee Ann Bo John Mary Paris he she it him her itself herself himself they them some all",
     "NP[thr]": "there",
     "NP[nb]/N": "a an the every each no some any both his her neither",
@@ -26,7 +26,7 @@ WORDS = {
     r"(NP\NP)/(S[dcl]/NP)": "that",
     rf"((NP\NP)/{VP})/N": "whose",
     VP: "slept sleeps sang sings danced left hunt hunts hoot hoots sing met did ran rains",
-    f"{VP}/NP": "saw fed moved feeds owns read loves is are has seeks ate",
+    f"{VP}/NP": "saw fed followed moved feeds owns read loves is are has seeks ate",
     r"(S[dcl]\NP[thr])/NP": "is",
     f"({VP}/NP)/NP": "gave",
     f"({VP}/PP)/NP": "gave",

@@ -27,7 +27,7 @@ SPECIAL = [
     if isinstance(entries, str)
     for entry in entries.split()
 ]
-REFUSALS = ("left out", "a degree", "a percentage", "in case")
+REFUSALS = ("left out", "a degree", "a percentage", "in case", "each other")
 SEEDS = st.integers(0, 10_000).map(random.Random)
 
 

@@ -9,7 +9,6 @@ from ccg_rnng.logic.formulas import (
     Formula,
     Variable,
     both,
-    equal,
     every,
     exists,
     free_variables,
@@ -34,6 +33,7 @@ from ccg_rnng.semantics.english.modifiers import (
 )
 from ccg_rnng.semantics.english.nouns import among
 from ccg_rnng.semantics.english.phrases import Coordination, Gap, Phrase, head_of, lemma_of, silent
+from ccg_rnng.semantics.english.reciprocals import reciprocal
 from ccg_rnng.semantics.english.referents import mention, referent
 from ccg_rnng.semantics.english.words import listed
 
@@ -63,7 +63,7 @@ def quantified(
 
     context.discourse.budget.spend()
     if phrase.text in _RECIPROCALS and context.subject_entity:
-        return _reciprocal(context.subject_entity, context, bound)
+        return reciprocal([context.subject_entity, *context.objects], context, bound)
     if phrase.text in _DEMONSTRATIVES:
         return bound(phrase.text, context)
     return _quantified(described(phrase), context, bound, construal)
@@ -80,14 +80,6 @@ def all_quantified(
         return all_quantified(phrases[1:], replace(inner, objects=(*inner.objects, entity)), scope)
 
     return quantified(phrases[0], context, rest)
-
-
-def _reciprocal(subject: Entity, context: Context, scope: Scope) -> Formula:
-    """*Each other* is another of those that the subject describes."""
-    found = [each for each, entity in context.entities.items() if entity == subject and each.words]
-    other, group = Variable(), described(found[-1] if found else Gap())
-    is_another = among(group, other, context.embedded()), negation(equal(other, subject))
-    return exists(other, *is_another, scope(other, context))
 
 
 def _quantified(
