@@ -148,6 +148,7 @@ At most sixty percent of the owls slept. > Most owls slept.
 Kim slept for at most six hours. > Kim slept for five hours.
 Kim , Lee and Ann followed each other. > Kim followed Ann.
 Kim gave the owls to each other. > Lee slept.
+Kim is building a wall. > Kim built a wall.
 """
 ANSWERS = {
     problem: answer

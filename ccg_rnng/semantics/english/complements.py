@@ -58,7 +58,11 @@ def with_complements_gathered(head: Head, context: Context) -> tuple[Head, Conte
 
 
 def eventuality(
-    head: Head, roles: Sequence[tuple[str, Entity]], context: Context, event: Variable | None = None
+    head: Head,
+    roles: Sequence[tuple[str, Entity]],
+    context: Context,
+    event: Variable | None = None,
+    aspects: Sequence[str] = (),
 ) -> Formula:
     """An event or a state with its participants, its complements and the context's adjuncts."""
     event, lemma = event or Variable(EVENT), head.word.lemma
@@ -67,6 +71,7 @@ def eventuality(
         event,
         holds(head.word.symbol, event),
         *[holds(role, event, entity) for role, entity in roles],
+        *[holds(aspect, event) for aspect in aspects],
         # To deny or doubt a thing is to lean to its negation, and inferences run that way.
         *[holds(CONTENT, event, negation(each) if lemma in _DENYING else each) for each in clauses],
         _circumstances(head, event, context),

@@ -20,7 +20,7 @@ from ccg_rnng.semantics.english.context import Budget
 from ccg_rnng.semantics.english.counting import AT_LEAST
 from ccg_rnng.semantics.english.first_order import witnessed
 from ccg_rnng.semantics.english.nouns import IDENTITY
-from ccg_rnng.semantics.english.verbs import AGENT, HOLDER, ROLES, THEME
+from ccg_rnng.semantics.english.verbs import AGENT, CULMINATES, HOLDER, ROLES, THEME
 
 _MOST_WITNESSES = 6
 
@@ -48,6 +48,6 @@ def _without_event(event: Variable, body: Formula) -> Formula:
     said = holds(verb.predicate, *unnamed, *[role.arguments[1] for role in roles])
 
     def rest(part: Formula) -> Formula:
-        return TRUE if part == verb or part in roles else rebuilt(part, rest)
+        return TRUE if part in (verb, *roles, holds(CULMINATES, event)) else rebuilt(part, rest)
 
     return closed(EXISTS, unnamed, both(said, substituted(rest(body), {event: said})))

@@ -28,7 +28,10 @@ from ccg_rnng.semantics.english.words import Word, listed
 
 AGENT, THEME, RECIPIENT, HOLDER = "agent", "theme", "recipient", "holder"
 ROLES = (HOLDER, AGENT, THEME, RECIPIENT, CONTENT)
+CULMINATES = "culminates"
+"""Said of a crossing or a building, unless it is going on now."""
 
+_TELIC = listed("telic")
 _GIVING, _BENEFITING, _NAMING = listed("giving"), listed("benefiting"), listed("naming")
 _RAISING, _SEEKING = listed("raising_to_object"), listed("seeking")
 
@@ -88,7 +91,9 @@ def _event(verb: Head, context: Context, variable: Variable | None = None) -> Fo
     if is_passive and all(role != AGENT for role, _ in roles):
         context.discourse.agentless[verb.word.symbol] = None
     roles.sort(key=lambda role: ROLES.index(role[0]) if role[0] in ROLES else len(ROLES))
-    return eventuality(verb, roles, context, variable)
+    is_going_on = context.discourse.is_in_scene and verb.word.feature in ("ng", "pss")
+    culminates = verb.word.lemma in _TELIC and not is_going_on
+    return eventuality(verb, roles, context, variable, [CULMINATES] * culminates)
 
 
 def _roles(verb: Head, context: Context) -> list[tuple[str, Entity]]:
