@@ -30,7 +30,7 @@ from ccg_rnng.logic.formulas import (
     signature,
     sort_of,
 )
-from ccg_rnng.logic.terms import NOT
+from ccg_rnng.logic.terms import NOT, deep_recursion
 
 _SIGNS = {AND: "and true", OR: "or false", NOT: "not", IMPLIES: "=>", IFF: "="}
 _SORTS = "".join(f"(declare-sort {sort} 0)" for sort in (INDIVIDUAL, EVENT, SITUATION, GROUP))
@@ -126,7 +126,8 @@ class Prover:
 
         key = id(formula), is_uniform
         if key not in self._texts:
-            self._texts[key] = formula, written(formula, {})
+            with deep_recursion():
+                self._texts[key] = formula, written(formula, {})
         return self._texts[key][1]
 
     def _symbol(self, key: str, type_: str) -> str:

@@ -242,7 +242,7 @@ def from_written(term: Written, outside: Mapping[str, Variable] = {}) -> Formula
     if term.head in variables or any(sign not in (ALL, EXISTS) for sign, _ in term.bound):
         raise NoFormula("it is not a closed first-order formula")
     if term.head in _CONSTRUCTORS and len(term.arguments) == CONNECTIVES[term.head]:
-        body = _CONSTRUCTORS[term.head](*[from_written(each, variables) for each in term.arguments])
+        body = _CONSTRUCTORS[term.head](*[from_written(e, variables) for e in _operands(term)])
     elif any(each.bound or each.arguments for each in term.arguments):
         raise NoFormula(f"it is not first-order: an argument of {term.head} is no individual")
     else:
@@ -250,3 +250,12 @@ def from_written(term: Written, outside: Mapping[str, Variable] = {}) -> Formula
     for sign, name in reversed(term.bound):
         body = Quantified(sign, variables[name], body)
     return body
+
+
+def _operands(term: Written) -> list[Written]:
+    """A long conjunction or disjunction is written as pairs, nested to the left."""
+    (first, *last), sign = term.arguments, term.head
+    while sign in (AND, OR) and (first.head, first.bound, len(first.arguments)) == (sign, [], 2):
+        first, second = first.arguments
+        last.append(second)
+    return [first, *reversed(last)]

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import sys
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from itertools import count
 from typing import NamedTuple, TypeAlias, TypeVar
 
@@ -13,6 +15,7 @@ from ccg_rnng.errors import CcgRnngError
 MAX_SYMBOLS = 50_000
 # A term that applies its argument to itself may never finish reducing.
 MAX_REDUCTIONS = 10 * MAX_SYMBOLS
+_MOST_NESTED_CALLS = 12_000
 
 LAMBDA, NOT = "\\", "-"
 CONNECTIVES: dict[str | int, int] = {NOT: 1, "&": 2, "|": 2, "->": 2, "<->": 2, "=": 2}
@@ -47,6 +50,19 @@ class NoFormula(CcgRnngError):
 
 class FormTooLarge(NoFormula):
     """A logical form past `MAX_SYMBOLS` or `MAX_REDUCTIONS`."""
+
+
+@contextmanager
+def deep_recursion() -> Iterator[None]:
+    """For work on formulas, where each noun phrase's scope is a call inside the last."""
+    limit = sys.getrecursionlimit()
+    sys.setrecursionlimit(max(limit, _MOST_NESTED_CALLS))
+    try:
+        yield
+    except RecursionError:
+        raise FormTooLarge("its phrases are nested too deeply") from None
+    finally:
+        sys.setrecursionlimit(limit)
 
 
 class _Normal:

@@ -20,7 +20,7 @@ from ccg_rnng.logic.formulas import (
     Variable,
     signature,
 )
-from ccg_rnng.logic.terms import NOT
+from ccg_rnng.logic.terms import NOT, deep_recursion
 
 _SIGNS = {AND: " & ", OR: " | ", IMPLIES: " => ", IFF: " <=> "}
 _LOWER_WORD = re.compile(r"[a-z]\w*", re.ASCII)
@@ -56,7 +56,8 @@ def annotated(name: str, role: str, formula: Formula) -> str:
                 return f"~ {texts[0]}" if sign == NOT else f"({_SIGNS[sign].join(texts)})"
         return _word(str(part))
 
-    return f"fof({_word(name)}, {role}, {written(formula, {})}).\n"
+    with deep_recursion():
+        return f"fof({_word(name)}, {role}, {written(formula, {})}).\n"
 
 
 def _word(name: str) -> str:

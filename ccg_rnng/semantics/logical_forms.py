@@ -15,7 +15,17 @@ from ccg_rnng.ccg.rule_meanings import RuleMeaning
 from ccg_rnng.ccg.rules import RuleSet
 from ccg_rnng.logic.formulas import Formula, Written, from_written
 from ccg_rnng.logic.notation import as_text, constant, read_meaning
-from ccg_rnng.logic.terms import Apply, Binder, Built, Construct, FormTooLarge, Term, apply, build
+from ccg_rnng.logic.terms import (
+    Apply,
+    Binder,
+    Built,
+    Construct,
+    FormTooLarge,
+    Term,
+    apply,
+    build,
+    deep_recursion,
+)
 from ccg_rnng.logic.terms import NoFormula as NoFormula
 from ccg_rnng.semantics.marks import is_punctuation
 from ccg_rnng.semantics.templates import EnglishGrammar, Templates, step_of, templates_of
@@ -47,7 +57,8 @@ def first_order_formula(
     tree: Tree[Category], rules: RuleSet, templates: Templates | None = None
 ) -> Formula:
     """The `formula` as a value for `logic.tptp`. It must be closed and first-order."""
-    return from_written(_built(tree, rules, templates, Written))
+    with deep_recursion():
+        return from_written(_built(tree, rules, templates, Written))
 
 
 def node_formulas(tree: Tree[Category], rules: RuleSet) -> list[str]:

@@ -12,6 +12,7 @@ from nltk.sem.logic import Expression
 from ccg_rnng import NoFormula, Templates, Tree, formula, read_treebank, rebranch, strategies
 from ccg_rnng.logic.formulas import EQUALS, free_variables, predications, sort_of
 from ccg_rnng.logic.terms import FormTooLarge
+from ccg_rnng.logic.tptp import annotated
 from ccg_rnng.resources import GRAMMAR
 from ccg_rnng.semantics.logical_forms import first_order_formula
 from tests.semantics import derivations as generated
@@ -90,6 +91,16 @@ def test_a_long_sentence_has_a_meaning():
         tree = combined(near, derivation("< ? an:NP/N owl:N >"), 0)
     tree = combined(derivation(r"slept:S[dcl]\NP"), tree, 0)
     assert formula(tree, RULES, EVENTS).count("owl") == 300
+    assert annotated("1", "axiom", first_order_formula(tree, RULES, EVENTS)).count("owl") == 300
+
+
+def test_a_long_list_can_be_written_for_a_prover():
+    tree = derivation("Bo:NP")
+    for number in range(600):
+        rest = Tree(C("NP[conj]"), (derivation("and:conj"), tree))
+        tree = Tree(C("NP"), (derivation(f"Al{number}:NP"), rest))
+    tree = combined(derivation(r"slept:S[dcl]\NP"), tree, 0)
+    assert annotated("1", "axiom", first_order_formula(tree, RULES, EVENTS)).count("sleep") == 601
 
 
 @pytest.mark.parametrize("templates", [ENGLISH, EVENTS])

@@ -1,8 +1,7 @@
 """The stages of the grammar, run on a sentence, on a text, or on any node of a derivation."""
 
 import sys
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from ccg_rnng.ccg.category import Atom, Category
@@ -25,7 +24,7 @@ from ccg_rnng.logic.formulas import (
     parts,
 )
 from ccg_rnng.logic.notation import constant, read_meaning
-from ccg_rnng.logic.terms import LAMBDA, FormTooLarge, NoFormula, Term
+from ccg_rnng.logic.terms import LAMBDA, NoFormula, Term, deep_recursion
 from ccg_rnng.semantics.english.anaphora import Anaphora, handed_on
 from ccg_rnng.semantics.english.clauses import truth
 from ccg_rnng.semantics.english.composition import Composition, Meaning
@@ -41,8 +40,6 @@ from ccg_rnng.semantics.english.words import Word
 from ccg_rnng.tree import Tree
 
 STYLES = ("english", "events")
-
-_MOST_NESTED_CALLS = 12_000
 
 Scope = tuple[tuple[str, int], ...]
 """Operators from the outside in, each with the number of the operand that leads on."""
@@ -75,7 +72,7 @@ def reading(
     discourse, clauses, first = Discourse(truth, quantified), [], 0
     if earlier:
         discourse.mentions |= {n: earlier.mentions[n]._replace(position=-1) for n in earlier.names}
-    with _deep_recursion():
+    with deep_recursion():
         for tree in sentences:
             if tree.label.arity or tree.label.target.name != "S":
                 raise NoFormula(f"it is parsed as {tree.label}, and not as a sentence")
@@ -132,7 +129,7 @@ def term_of(tree: Tree[Category], rules: RuleSet, style: str, start: int = 0) ->
         Composition(discourse.budget, start, begins=not start),
         tree.label.with_conj(False),
     )
-    with _deep_recursion():
+    with deep_recursion():
         value = _composed(tree, rules, composition)
         holes = [_hole(at, each) for at, (_, each) in enumerate(reversed(category.arguments))]
         phrase = composition.phrase(value, *[composition.entry(hole) for hole in holes])
@@ -198,16 +195,3 @@ def _stated(tree: Tree[Category], words: Sequence[Word]) -> dict[str, Term]:
         if "meaning" in notes.get(word.written, ()) and "templates" not in notes[word.written]
         for symbol in (word.symbol, constant(word.form))
     }
-
-
-@contextmanager
-def _deep_recursion() -> Iterator[None]:
-    """Each noun phrase's scope is a call inside the last, so a long sentence goes deep."""
-    limit = sys.getrecursionlimit()
-    sys.setrecursionlimit(max(limit, _MOST_NESTED_CALLS))
-    try:
-        yield
-    except RecursionError:
-        raise FormTooLarge("its phrases are nested too deeply") from None
-    finally:
-        sys.setrecursionlimit(limit)
