@@ -1,7 +1,7 @@
 """Entailment problems, from FraCaS's XML, SICK's table or JSON lines."""
 
-import csv
 import json
+import re
 from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 from xml.etree import ElementTree
@@ -17,6 +17,7 @@ _LABELS: dict[str, str | None] = {
     **dict.fromkeys(["undef", "-", ""]),
 }
 _SICK_IDS, _SICK_SENTENCES = "pair_id", ("sentence_a", "sentence_b")
+_SURROGATE = re.compile(r"[\ud800-\udfff]")
 _SICK_LABELS = ("entailment_judgment", "entailment_label")
 
 
@@ -66,28 +67,31 @@ def _json_lines(lines: Iterable[str], file: str) -> Iterator[Problem]:
             cause = "a problem needs 'premises', a list of sentences, and a 'hypothesis'"
             raise CcgRnngError(cause, file, number)
         label = _label(fields.get("label"), file, number)
-        yield Problem(tuple(premises), str(hypothesis), str(fields.get("id", number)), label)
+        problem = Problem(tuple(premises), str(hypothesis), str(fields.get("id", number)), label)
+        if any(map(_SURROGATE.search, (*problem.premises, problem.hypothesis, problem.id))):
+            raise CcgRnngError("this line escapes half of a surrogate pair", file, number)
+        yield problem
 
 
 def _sick(lines: list[str], file: str) -> Iterator[Problem]:
-    rows = csv.reader(lines, delimiter="\t", quoting=csv.QUOTE_NONE)
-    header = [name.strip().lower() for name in next(row for row in rows if row)]
+    rows = ((n, line.rstrip("\r\n").split("\t")) for n, line in enumerate(lines, 1) if line.strip())
+    header = [name.strip().lower() for name in next(rows)[1]]
     if not set(_SICK_SENTENCES) <= set(header):
         raise CcgRnngError(
             "expected FraCaS's XML, JSON lines, or a table with tabs between its columns, "
             "two of which are sentence_A and sentence_B",
             file,
         )
-    for row in filter(any, rows):
+    for number, row in rows:
         if len(row) != len(header):
             cause = f"this row has {len(row)} columns, and the header {len(header)}"
-            raise CcgRnngError(cause, file, rows.line_num)
+            raise CcgRnngError(cause, file, number)
         cells = dict(zip(header, row, strict=True))
         premise, hypothesis = (cells[name] for name in _SICK_SENTENCES)
         label = _label(
-            next((cells[name] for name in _SICK_LABELS if name in cells), None), file, rows.line_num
+            next((cells[name] for name in _SICK_LABELS if name in cells), None), file, number
         )
-        yield Problem((premise,), hypothesis, cells.get(_SICK_IDS, str(rows.line_num)), label)
+        yield Problem((premise,), hypothesis, cells.get(_SICK_IDS, str(number)), label)
 
 
 def _fracas(lines: Iterable[str], file: str) -> Iterator[Problem]:

@@ -41,6 +41,11 @@ def test_each_format_gives_a_row_for_each_problem_and_scores(cli, parser, tmp_pa
     assert result.stderr == f"1 owls: {scores}" * (text is FRACAS) + scores
 
 
+def test_a_cell_may_be_any_size(tmp_path):
+    (tmp_path / "problems").write_text(SICK.replace("4.5", "4" * 200_000))
+    assert read_problems(tmp_path / "problems") == PROBLEMS
+
+
 def test_without_labels_there_are_no_scores(cli, parser):
     result = cli("entails", "english", input='{"premises": "Kim slept.", "hypothesis": ""}')
     assert (result.stdout.splitlines()[1], result.stderr) == ("1\tneutral\tno-formula", "")
@@ -65,6 +70,7 @@ def test_explain_and_tptp_show_the_work(cli, parser, tmp_path):
         ('{"premises": ["Kim slept."]}', "<stdin>:1: a problem needs 'premises'"),
         (JSON_LINES + "{oops", "<stdin>:5: this line is not JSON"),
         (JSON_LINES.replace("neutral", "maybe"), "<stdin>:3: the label 'maybe'"),
+        (JSON_LINES.replace('"8"', r'"\ud800"'), "<stdin>:3: this line escapes half"),
         ("<a><b></a>", "this is not XML"),
         ("<a/>", "has no <problem>"),
     ],
