@@ -84,14 +84,28 @@ class Prover:
             return Outcome.CONSISTENT
         return self._solved(formulas, thorough)
 
+    def core(self, axioms: Sequence[Formula], formulas: Sequence[Formula]) -> list[Formula]:
+        """The axioms in one proof that they rule out the formulas, or all if none is found."""
+        flags = [self._symbol(f"a {number}", "() Bool") for number in range(len(axioms))]
+        pairs = list(zip(flags, axioms, strict=True))
+        texts = [f"(=> {flag} {self._text(axiom, False)})" for flag, axiom in pairs]
+        solver = self._solver(texts + [self._text(each, False) for each in formulas], self._limit)
+        if solver.check(*[self._z3.Bool(flag, self._context) for flag in flags]) != self._z3.unsat:
+            return list(axioms)
+        used = set(map(str, solver.unsat_core()))
+        return [axiom for flag, axiom in pairs if flag in used]
+
+    def _solver(self, texts: Sequence[str], steps: int) -> Any:
+        solver = self._z3.SimpleSolver(ctx=self._context)
+        solver.from_string("".join(self._declarations + [f"(assert {each})" for each in texts]))
+        solver.set(rlimit=steps, ctrl_c=False)
+        return solver
+
     def _solved(self, formulas: Sequence[Formula], steps: int, is_uniform: bool = False) -> Outcome:
         steps = min(steps, self._limit - self._spent)
         if steps < 1:  # to Z3, 0 is no limit
             return Outcome.UNKNOWN
-        assertions = [f"(assert {self._text(each, is_uniform)})" for each in formulas]
-        solver = self._z3.SimpleSolver(ctx=self._context)
-        solver.from_string("".join(self._declarations + assertions))
-        solver.set(rlimit=steps, ctrl_c=False)
+        solver = self._solver([self._text(each, is_uniform) for each in formulas], steps)
         result = solver.check()
         if result == self._z3.unknown:
             self._spent += steps
@@ -140,8 +154,8 @@ class Prover:
 
 def needed(axioms: Sequence[Formula], formulas: Sequence[Formula], limit: int) -> list[Formula]:
     """Of axioms that are inconsistent with the formulas, those that cannot be spared."""
-    kept = list(axioms)
-    for axiom in axioms:
+    kept = core = Prover(limit).core(axioms, formulas)
+    for axiom in core:  # Z3's need not be minimal
         others = [each for each in kept if each is not axiom]
         if Prover(limit).check([*others, *formulas], is_quick=True) is Outcome.INCONSISTENT:
             kept = others

@@ -67,7 +67,7 @@ class Verdict:
 
     @property
     def axioms(self) -> list[str]:
-        """Those that the proof needs. Finding them takes a proof for each that it was given."""
+        """Those that the proof needs. Finding them takes a further proof for each."""
         if not self.question or self.answer == NEUTRAL:
             return []
         axioms, claims = self.question.axioms_for(self.answer), self.question.refuting(self.answer)

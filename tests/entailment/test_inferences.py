@@ -4,6 +4,8 @@ import pytest
 
 from ccg_rnng import entails
 from ccg_rnng.entailment.deciding import decide
+from ccg_rnng.entailment.prover import Prover, needed
+from ccg_rnng.logic.formulas import holds, negation
 from tests.semantics.derivations import RULES, derivation
 from tests.semantics.english import derived
 
@@ -191,6 +193,13 @@ def test_a_verdict_shows_its_formulas_and_the_axioms_that_it_needed(parser):
 def test_what_is_not_settled_says_why(parser, premise, hypothesis, status):
     verdict = entails(parser, premise, hypothesis)
     assert (verdict.answer, verdict.status) == ("neutral", status) and verdict.cause
+
+
+def test_only_the_axioms_of_a_proof_are_tried_one_by_one(monkeypatch):
+    axioms, checks, check = [holds("owl", f"bo{n}") for n in range(300)], [], Prover.check
+    monkeypatch.setattr(Prover, "check", lambda *a, **k: checks.append(a) or check(*a, **k))
+    assert needed(axioms, [negation(axioms[7])], 2_000_000) == [axioms[7]]
+    assert len(checks) == 1
 
 
 def test_the_limit_gives_one_outcome_whatever_came_before(parser):
