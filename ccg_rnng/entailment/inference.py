@@ -12,6 +12,7 @@ from ccg_rnng.entailment.prover import require_prover
 from ccg_rnng.entailment.verdict import NO_FORMULA, NO_PARSE, Verdict
 from ccg_rnng.entailment.wordnet import Thesaurus, wordnet_thesaurus
 from ccg_rnng.errors import CcgRnngError
+from ccg_rnng.semantics.marks import is_asked
 from ccg_rnng.text.sentences import split_sentences
 
 if TYPE_CHECKING:
@@ -57,7 +58,7 @@ def entails_all(
 
     def verdicts(batch: list[Problem]) -> Iterator[Verdict]:
         texts = [(_sentences(*each.premises), _sentences(each.hypothesis)) for each in batch]
-        faults = [_fault(*sides) for sides in texts]
+        faults = [_fault(each, *sides) for each, sides in zip(batch, texts, strict=True)]
         sound = (sides for sides, fault in zip(texts, faults, strict=True) if not fault)
         sentences = list(dict.fromkeys(s for sides in sound for side in sides for s in side))
         found = parser.parse_all(sentences, nbest=parses, root=_DECLARATIVE)
@@ -84,10 +85,12 @@ def _sentences(*texts: str) -> list[str]:
     return [str(sentence) for text in texts for sentence in split_sentences(text)]
 
 
-def _fault(premises: list[str], hypothesis: list[str]) -> str:
+def _fault(problem: Problem, premises: list[str], hypothesis: list[str]) -> str:
     if not hypothesis:
         return "the hypothesis is blank"
+    if not all(map(_sentences, problem.premises)):
+        return "a premise is blank"
     if len(premises + hypothesis) > MAX_SENTENCES:
         return f"a problem may have {MAX_SENTENCES} sentences at most"
-    question = next((each for each in premises + hypothesis if each.endswith("?")), None)
+    question = next((each for each in premises + hypothesis if is_asked(each)), None)
     return f"a question is neither true nor false: {question}" if question else ""

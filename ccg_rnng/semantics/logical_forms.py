@@ -27,7 +27,7 @@ from ccg_rnng.logic.terms import (
     deep_recursion,
 )
 from ccg_rnng.logic.terms import NoFormula as NoFormula
-from ccg_rnng.semantics.marks import is_punctuation
+from ccg_rnng.semantics.marks import is_asked, is_punctuation
 from ccg_rnng.semantics.templates import EnglishGrammar, Templates, step_of, templates_of
 from ccg_rnng.tree import Tree
 
@@ -57,6 +57,8 @@ def first_order_formula(
     tree: Tree[Category], rules: RuleSet, templates: Templates | None = None
 ) -> Formula:
     """The `formula` as a value for `logic.tptp`. It must be closed and first-order."""
+    if not {"q", "wq"}.isdisjoint(tree.label.target.features) or is_asked(" ".join(tree.words)):
+        raise NoFormula("a question is neither true nor false")
     with deep_recursion():
         return from_written(_built(tree, rules, templates, Written))
 

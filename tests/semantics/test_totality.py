@@ -84,6 +84,11 @@ def test_other_parsers_derivations_have_meanings(real_data, name):
         assert formula(rebranch(tree, "left"), RULES, EVENTS) == assert_has_a_meaning(tree)
 
 
+def test_a_question_is_not_given_to_a_prover():
+    with pytest.raises(NoFormula, match="a question"):
+        first_order_formula(derived("does every owl sing", "S[q]"), RULES, EVENTS)
+
+
 def test_a_long_sentence_has_a_meaning():
     tree = derivation("Bo:NP")
     for _ in range(300):
