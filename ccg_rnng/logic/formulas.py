@@ -164,12 +164,6 @@ def predications(*formulas: Formula) -> list[Predication]:
     return [each for each in inside if isinstance(each, Predication)]
 
 
-def entities(formula: Formula) -> list[Entity]:
-    """The constants and variables that are arguments, each once, in written order."""
-    arguments = (each for atom in predications(formula) for each in atom.arguments)
-    return list(dict.fromkeys(each for each in arguments if isinstance(each, Entity)))
-
-
 def free_variables(formula: Formula) -> set[Variable]:
     free = set[Variable]().union(*[free_variables(part) for part in parts(formula)])
     if isinstance(formula, Predication):

@@ -19,13 +19,13 @@ from ccg_rnng.ccg.sources import load_source
 from ccg_rnng.errors import CcgRnngError
 from ccg_rnng.logic.notation import about, as_text, constant, read_meaning
 from ccg_rnng.logic.terms import NoFormula, Term, build
+from ccg_rnng.morphology.tags import NOT_GIVEN
 from ccg_rnng.tree import Tree
 
 BUNDLED_TEMPLATES = ("english", "events")
 
 _TABLES = ("terms", "words", "categories", "changes", "coordination")
 _PATTERNS = Classes({})
-_NO_LEMMA = ("XX", "_", "*")  # what parsers write for want of one
 _CHANGING = (Operation.KEEP, Operation.CONJOIN)
 _SAME = r"\M.M"
 
@@ -171,6 +171,7 @@ class EnglishGrammar(Templates):
     """
 
     def __init__(self, style: str) -> None:
+        super().__init__("")  # it has no tables
         self.style = style
 
     def term_of(self, node: Tree[Category], rules: RuleSet, start: int = 0) -> Term:
@@ -231,7 +232,7 @@ def _read(node: Tree[Category], rules: RuleSet) -> Combination:
 
 def _about(template: str | None, leaf: Tree[Category]) -> str | None:
     lemma = leaf.notes.get("lemma")
-    return template and about(template, leaf.word, lemma if lemma not in _NO_LEMMA else None)
+    return template and about(template, leaf.word, lemma if lemma not in NOT_GIVEN else None)
 
 
 def _first(table: Table, *categories: Category) -> str | None:

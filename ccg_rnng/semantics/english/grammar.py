@@ -39,8 +39,6 @@ from ccg_rnng.semantics.english.quantifiers import quantified
 from ccg_rnng.semantics.english.words import Word
 from ccg_rnng.tree import Tree
 
-STYLES = ("english", "events")
-
 Scope = tuple[tuple[str, int], ...]
 """Operators from the outside in, each with the number of the operand that leads on."""
 
