@@ -81,6 +81,7 @@ Kim slept for at least five hours. > Kim slept for at least three hours.
 Kim saw # owls. > Kim saw owls.
 Kim , Lee and Ann saw each other. > Kim saw Ann.
 Two owls saw each other. > An owl saw an owl.
+The owls saw each other. > An owl saw an owl.
 """
 CONTRADICTED = """
 None of the owls slept. > An owl slept.

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from ccg_rnng.logic.formulas import (
+    TRUE,
     Entity,
     Formula,
     Variable,
@@ -40,7 +41,10 @@ def reciprocal(arguments: Sequence[Entity], context: Context, scope: Scope) -> F
         is_another = both(among(group, other, context.embedded()), is_another)
     is_one_way, said = context.is_negated or _is_series(context), scope(other, context)
     if not is_one_way and _is_everyone(group, context):
-        return every(other, is_another, said)
+        has_another = isinstance(group.head, Coordination)
+        return both(
+            TRUE if has_another else exists(other, is_another), every(other, is_another, said)
+        )
     if is_one_way or isinstance(one, str):
         return exists(other, is_another, said)
     for _ in subformulas(said):  # it is about to be copied
