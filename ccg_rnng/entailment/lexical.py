@@ -14,6 +14,7 @@ from ccg_rnng.logic.formulas import (
     Variable,
     abstraction,
     applied,
+    both,
     closed,
     either,
     every,
@@ -26,7 +27,7 @@ from ccg_rnng.logic.formulas import (
 from ccg_rnng.semantics.english.adjectives import KIND
 from ccg_rnng.semantics.english.context import ADJECTIVE, ADVERB, NOUN, VERB, Use
 from ccg_rnng.semantics.english.modifiers import HAVE
-from ccg_rnng.semantics.english.verbs import AGENT, THEME
+from ccg_rnng.semantics.english.verbs import AGENT, CULMINATES, THEME
 
 _NOUNS_OF_POSTULATES = ("clothing",)
 
@@ -58,7 +59,8 @@ def _conversions(one: Use, other: Use, vocabulary: Vocabulary) -> Iterator[Formu
     elif pair == (KIND, ADJECTIVE):  # a tagger's doubt
         yield _same(x, said, holds(other.symbol, x))
     elif pair == (KIND, NOUN):  # a stone wall, a wall of stone, a wall made of stone
-        made = holds("make", event), holds(THEME, event, x), holds("of", event, y)
+        is_made = both(holds("make", event), holds(CULMINATES, event), holds(THEME, event, x))
+        made = is_made, holds("of", event, y)
         links = {"of": holds("of", x, y), "for": holds("for", x, y), "make": exists(event, *made)}
         for word, link in links.items():
             if vocabulary.sorts(word):

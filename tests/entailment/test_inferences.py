@@ -82,6 +82,7 @@ Kim saw # owls. > Kim saw owls.
 Kim , Lee and Ann saw each other. > Kim saw Ann.
 Two owls saw each other. > An owl saw an owl.
 The owls saw each other. > An owl saw an owl.
+Kim is building a wall. > A wall is being built.
 """
 CONTRADICTED = """
 None of the owls slept. > An owl slept.
@@ -152,6 +153,7 @@ Kim slept for at most six hours. > Kim slept for five hours.
 Kim , Lee and Ann followed each other. > Kim followed Ann.
 Kim gave the owls to each other. > Lee slept.
 Kim is building a wall. > Kim built a wall.
+A wall is being built. > A wall was built.
 """
 ANSWERS = {
     problem: answer

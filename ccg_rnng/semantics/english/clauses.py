@@ -155,7 +155,7 @@ def _headed(head: Head, context: Context) -> Formula:
     if is_auxiliary(head):
         if word.tag == "VBD" and clause.feature == "ng" and lemma_of(clause.body) in _TELIC:
             return holds("in_progress", context.opaque().said_of(clause, subject))
-        return context.said_of(clause, subject)
+        return replace(context, is_progressive=word.form == "being").said_of(clause, subject)
     if word.lemma in _COMPLEMENTISERS or word.is_silent:
         return said_by(head, replace(context, subject=head.subject))
     if modal := modal_of(head):

@@ -130,6 +130,8 @@ class Context:
     """Whether *any* means *some* here, as it does under *not* and *if*."""
     follows_not: bool = False
     """Whether the negation to come is a *not*, after which *but* brings a correction."""
+    is_progressive: bool = False
+    """Whether the passive to come follows *being*."""
     is_predicative: bool = False
     """Whether the noun phrase to come follows *be*: Bo and Al are *Kim's owls* one at a time."""
     is_repeated: bool = False
@@ -148,7 +150,9 @@ class Context:
 
     def embedded(self, is_downward: bool = False) -> Context:
         """For another clause, to which this one's adjuncts do not belong."""
-        return replace(self.opaque(is_downward), adjuncts=(), is_predicative=False)
+        return replace(
+            self.opaque(is_downward), adjuncts=(), is_predicative=False, is_progressive=False
+        )
 
     def with_adjuncts(self, *adjuncts: Phrase) -> Context:
         return replace(self, adjuncts=adjuncts)

@@ -91,7 +91,8 @@ def _event(verb: Head, context: Context, variable: Variable | None = None) -> Fo
     if is_passive and all(role != AGENT for role, _ in roles):
         context.discourse.agentless[verb.word.symbol] = None
     roles.sort(key=lambda role: ROLES.index(role[0]) if role[0] in ROLES else len(ROLES))
-    is_going_on = context.discourse.is_in_scene and verb.word.feature in ("ng", "pss")
+    is_progressive = verb.word.feature == "ng" or context.is_progressive
+    is_going_on = is_progressive and context.discourse.is_in_scene
     culminates = verb.word.lemma in _TELIC and not is_going_on
     return eventuality(verb, roles, context, variable, [CULMINATES] * culminates)
 
