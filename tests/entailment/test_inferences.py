@@ -60,7 +60,7 @@ Kim knows that Lee left. > Kim believes that Lee left.
 Bo was fed. > Something fed Bo.
 A book was read. > Someone read a book.
 Kim must be the thief. > The thief might be Kim.
-A dog slept. Every farmer who owns a donkey feeds it. A farmer owns a donkey. > Someone feeds a donkey.
+A dog slept. Every man who owns a donkey feeds it. A man owns a donkey. > A man feeds a donkey.
 Mary is singing. The owls sang loudly. > The owls sang.
 Mary owns a dog. It sang loudly. > It sang.
 Mary owns a dog. It sang. Kim owns a donkey. > It sang.

@@ -9,14 +9,16 @@ BARE, TO, ADJECTIVE, PASSIVE = (rf"(S[{form}]\NP)" for form in ("b", "to", "adj"
 GOING = r"(S[ng]\NP)"
 WORDS = {
     "N": "owl owls mouse mice bird birds animal farmer donkey barn book books mayor doctor thief "
-    "unicorn none nobody someone everyone anyone something nothing one two mother elephant hat man stone wall "
-    "singer puppy dog hours table everything half meat boat woman thirds donkeys picture percent other",
-    "NP": "Kim Lee Ann Bo John Mary Paris he she it him her itself herself himself they them some all",
+    "unicorn none nobody someone everyone anyone something nothing one two mother "
+    "elephant hat man stone wall picture percent other "
+    "singer puppy dog hours table everything half meat boat woman thirds donkeys",
+    "NP": "Kim Lee Ann Bo John Mary Paris "
+    "he she it him her itself herself himself they them some all",
     "NP[thr]": "there",
     "NP[nb]/N": "a an the every each no some any both his her neither",
     "NP/NP": "all not only neither either almost",
-    "N/N": "# 2.5 sixty old red small large big few most many several two three five six alleged former "
-    "tallest more stone barn singing sleeping good other little as",
+    "N/N": "old red small large big few most many several two three five six alleged former "
+    "tallest more stone barn singing sleeping good other little as # 2.5 sixty",
     "(N/N)/(N/N)": "exactly very twice",
     r"((N/N)/(N/N))/(S[asup]\NP)": "at",
     r"S[asup]\NP": "least most",

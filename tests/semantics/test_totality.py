@@ -102,7 +102,7 @@ def test_a_long_sentence_has_a_meaning():
 def test_a_long_list_can_be_written_for_a_prover():
     tree = derivation("Bo:NP")
     for number in range(600):
-        rest = Tree(C("NP[conj]"), (derivation("and:conj"), tree))
+        rest = Tree(C("NP[conj]"), (derivation(",:," if number else "and:conj"), tree))
         tree = Tree(C("NP"), (derivation(f"Al{number}:NP"), rest))
     tree = combined(derivation(r"slept:S[dcl]\NP"), tree, 0)
     assert annotated("1", "axiom", first_order_formula(tree, RULES, EVENTS)).count("sleep") == 601
