@@ -191,6 +191,7 @@ def test_a_verdict_shows_its_formulas_and_the_axioms_that_it_needed(parser):
         ('"Kim slept?"', "Kim slept.", "no-formula"),
         ("Kim slept?!", "Kim slept.", "no-formula"),
         (["Kim slept.", " "], "Kim slept.", "no-formula"),
+        ("Kim is as tall as Lee is old.", "Kim is tall.", "no-formula"),
         ("Kim slept.", " ", "no-formula"),
         ("Kim slept.", "Does Kim sleep?", "no-formula"),
         ("Kim slept. " * 101, "Kim slept.", "no-formula"),

@@ -54,6 +54,8 @@ def adjective(head: Head, context: Context) -> Formula:
         return both(
             found.said_of(holder, context), _state(_BE, holder, context.less(*found.phrases))
         )
+    if all(any(lemma_of(each) == "as" for each in side) for side in (degrees, context.adjuncts)):
+        context.discourse.approximations.append("what follows 'as' describes a degree")
     if head.objects:  # who is ten years old need not be old
         return holds(head.word.symbol, holder, *[context.entities[each] for each in head.objects])
     is_hedged = any(
