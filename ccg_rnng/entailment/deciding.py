@@ -1,6 +1,7 @@
 """From the parses of a problem's sentences to a verdict."""
 
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 from itertools import chain, product
 from typing import NamedTuple
 
@@ -18,6 +19,7 @@ from ccg_rnng.entailment.wordnet import Thesaurus
 from ccg_rnng.logic.formulas import Formula, both, either, predications
 from ccg_rnng.logic.terms import NoFormula
 from ccg_rnng.semantics.english.adjectives import KIND
+from ccg_rnng.semantics.english.context import Discourse
 from ccg_rnng.semantics.english.grammar import Reading, reading
 from ccg_rnng.semantics.english.verbs import ROLES
 from ccg_rnng.tree import Tree
@@ -45,7 +47,12 @@ def decide(
     """Pairs of readings are tried from the likeliest down, until one proves something."""
     try:
         given = _candidates(premises, rules)
-        asked = _candidates(hypothesis, rules, given[0].reading.discourse.names)
+        if _repeats(hypothesis, premises):  # it means what it did there, whatever it refers to
+            asked = given = given[:1]
+        else:
+            asked = _candidates(hypothesis, rules, given[0].reading.discourse)
+            if (later := asked[0].reading.discourse).unbound:
+                given = _candidates(premises, rules, later=later)
     except NoFormula as error:
         return Verdict(NEUTRAL, NO_FORMULA, error.cause)
     all_given, all_asked = ([each.reading for each in side] for side in (given, asked))
@@ -63,18 +70,29 @@ def decide(
     return verdict
 
 
+def _repeats(hypothesis: Sequence[Parses], premises: Sequence[Parses]) -> bool:
+    asked, given = ([parses[0] for parses in side] for side in (hypothesis, premises))
+    return any(given[at : at + len(asked)] == asked for at in range(len(given)))
+
+
 def _candidates(
-    sentences: Sequence[Parses], rules: RuleSet, names: Sequence[str] = ()
+    sentences: Sequence[Parses],
+    rules: RuleSet,
+    earlier: Discourse | None = None,
+    later: Discourse | None = None,
 ) -> list[_Candidate]:
-    """The different readings of a text."""
+    """The different readings of a text, less any whose formula says less than it does."""
     found: dict[str, _Candidate] = {}
+    best: Reading | None = None
     failure = None
     for loss, trees in sorted(_variants(sentences), key=lambda variant: variant[0]):
         try:
-            read = reading(trees, rules, names)
-            best = next(iter(found.values()), None)
-            if best is None or _keeps_scopes(read, best.reading):
-                found.setdefault(text_of(read.formula), _Candidate(loss if best else 0, read))
+            read = reading(trees, rules, earlier, later)
+            best = best or read
+            if read.discourse.approximations:
+                raise NoFormula(read.discourse.approximations[0])
+            if _keeps_scopes(read, best):
+                found.setdefault(text_of(read.formula), _Candidate(loss if found else 0, read))
         except NoFormula as error:
             failure = failure or error
         if len(found) == MOST_READINGS:
@@ -122,8 +140,8 @@ def _question(
     assumed = [formula for each in (*given, *asked) for formula in each.assumed]
     premises, hypothesis = both(*[e.formula for e in given]), join(*[e.formula for e in asked])
     granted = [formula for each in asked for formula in each.presupposed]
-    granted += [formula for each in (*given, *asked) for formula in each.in_view]
-    return Question(premises, hypothesis, [*axioms, *presupposed, *assumed], granted)
+    in_view = [formula for each in (*given, *asked) for formula in each.in_view]
+    return Question(premises, hypothesis, [*axioms, *presupposed, *assumed], granted, in_view)
 
 
 def _hopeful(
@@ -155,7 +173,18 @@ def _tried(question: Question, answers: Sequence[str], prover: Prover) -> Verdic
         for cause, side in sides.items():
             if prover.check([*question.axioms, side], is_quick=True) is Outcome.INCONSISTENT:
                 return Verdict(NEUTRAL, INCONSISTENT, cause, question)
+        if answer == CONTRADICTION and _has_several_in_view(question, prover):
+            return _tried(replace(question, in_view=()), [answer], prover)
         return Verdict(answer, question=question)
     if Outcome.UNKNOWN in outcomes:
         return Verdict(NEUTRAL, LIMIT, "the prover found neither a proof nor a model", question)
     return Verdict(NEUTRAL, question=question)
+
+
+def _has_several_in_view(question: Question, prover: Prover) -> bool:
+    """*One owl is singing and one owl is not* cannot be about the one owl of its scene."""
+    return bool(question.in_view) and any(
+        prover.check([*question.axioms, *question.in_view, side], is_quick=True)
+        is Outcome.INCONSISTENT
+        for side in (question.premises, question.hypothesis)
+    )

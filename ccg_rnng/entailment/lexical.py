@@ -14,6 +14,7 @@ from ccg_rnng.logic.formulas import (
     Variable,
     abstraction,
     applied,
+    both,
     closed,
     either,
     every,
@@ -25,7 +26,8 @@ from ccg_rnng.logic.formulas import (
 )
 from ccg_rnng.semantics.english.adjectives import KIND
 from ccg_rnng.semantics.english.context import ADJECTIVE, ADVERB, NOUN, VERB, Use
-from ccg_rnng.semantics.english.verbs import AGENT, THEME
+from ccg_rnng.semantics.english.modifiers import HAVE
+from ccg_rnng.semantics.english.verbs import AGENT, CULMINATES, THEME
 
 _NOUNS_OF_POSTULATES = ("clothing",)
 
@@ -57,7 +59,8 @@ def _conversions(one: Use, other: Use, vocabulary: Vocabulary) -> Iterator[Formu
     elif pair == (KIND, ADJECTIVE):  # a tagger's doubt
         yield _same(x, said, holds(other.symbol, x))
     elif pair == (KIND, NOUN):  # a stone wall, a wall of stone, a wall made of stone
-        made = holds("make", event), holds(THEME, event, x), holds("of", event, y)
+        is_made = both(holds("make", event), holds(CULMINATES, event), holds(THEME, event, x))
+        made = is_made, holds("of", event, y)
         links = {"of": holds("of", x, y), "for": holds("for", x, y), "make": exists(event, *made)}
         for word, link in links.items():
             if vocabulary.sorts(word):
@@ -70,7 +73,7 @@ def _derivations(derived: Use, base: Use) -> Iterator[Formula]:
     stems = base.symbol, base.symbol.removesuffix("e"), base.symbol + base.symbol[-1]
     suffix = next((derived.symbol[len(s) :] for s in stems if derived.symbol[:-2] == s), "")
     pair, said = (derived.part_of_speech, base.part_of_speech), _said_of(derived, x)
-    has = exists(y, holds(base.symbol, y), holds("with", x, y))
+    has = exists(y, holds(base.symbol, y), holds(HAVE, x, y))
     if pair == (NOUN, VERB) and suffix == "er":  # who sings is a singer
         yield every(x, exists(event, holds(base.symbol, event), holds(AGENT, event, x)), said)
     elif pair == (ADJECTIVE, NOUN) and suffix == "ed":  # bearded

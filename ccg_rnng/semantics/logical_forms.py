@@ -15,9 +15,19 @@ from ccg_rnng.ccg.rule_meanings import RuleMeaning
 from ccg_rnng.ccg.rules import RuleSet
 from ccg_rnng.logic.formulas import Formula, Written, from_written
 from ccg_rnng.logic.notation import as_text, constant, read_meaning
-from ccg_rnng.logic.terms import Apply, Binder, Built, Construct, FormTooLarge, Term, apply, build
+from ccg_rnng.logic.terms import (
+    Apply,
+    Binder,
+    Built,
+    Construct,
+    FormTooLarge,
+    Term,
+    apply,
+    build,
+    deep_recursion,
+)
 from ccg_rnng.logic.terms import NoFormula as NoFormula
-from ccg_rnng.semantics.marks import is_punctuation
+from ccg_rnng.semantics.marks import is_asked, is_punctuation
 from ccg_rnng.semantics.templates import EnglishGrammar, Templates, step_of, templates_of
 from ccg_rnng.tree import Tree
 
@@ -47,7 +57,10 @@ def first_order_formula(
     tree: Tree[Category], rules: RuleSet, templates: Templates | None = None
 ) -> Formula:
     """The `formula` as a value for `logic.tptp`. It must be closed and first-order."""
-    return from_written(_built(tree, rules, templates, Written))
+    if not {"q", "wq"}.isdisjoint(tree.label.target.features) or is_asked(" ".join(tree.words)):
+        raise NoFormula("a question is neither true nor false")
+    with deep_recursion():
+        return from_written(_built(tree, rules, templates, Written))
 
 
 def node_formulas(tree: Tree[Category], rules: RuleSet) -> list[str]:

@@ -4,6 +4,8 @@ import pytest
 
 from ccg_rnng import entails
 from ccg_rnng.entailment.deciding import decide
+from ccg_rnng.entailment.prover import Prover, needed
+from ccg_rnng.logic.formulas import holds, negation
 from tests.semantics.derivations import RULES, derivation
 from tests.semantics.english import derived
 
@@ -55,7 +57,32 @@ Two owls sang. One of them slept. > An owl slept.
 Kim will leave only if Lee sings. Lee does not sing. > Kim will not leave.
 Kim might know that Lee left. > Lee left.
 Kim knows that Lee left. > Kim believes that Lee left.
-Bo was fed. > Someone fed Bo.
+Bo was fed. > Something fed Bo.
+A book was read. > Someone read a book.
+Kim must be the thief. > The thief might be Kim.
+A dog slept. Every man who owns a donkey feeds it. A man owns a donkey. > A man feeds a donkey.
+Mary is singing. The owls sang loudly. > The owls sang.
+Mary owns a dog. It sang loudly. > It sang.
+Mary owns a dog. It sang. Kim owns a donkey. > It sang.
+Kim sang. Lee did too. > Lee did too.
+Kim left before anyone sang. > Kim left before Lee sang.
+Kim left before Lee sang. Lee sang. > Lee sang after Kim left.
+Kim left before Lee sang. Lee sang before Ann slept. > Kim left before Ann slept.
+Kim ran faster than Lee danced. > Lee danced.
+Kim ran faster than Lee did. > Lee ran.
+Kim saw the mother of Lee. > Kim saw Lee 's mother.
+Kim saw a man with a hat. > Kim saw a man who has a hat.
+Kim 's owls slept. Bo is Kim 's owl. > Bo slept.
+Kim fed her owls. > Kim has an owl.
+Bo and Lee are the owls. > Bo is an owl.
+At least sixty percent of the owls slept. > Most owls slept.
+Kim slept for five hours. > Kim slept for at most six hours.
+Kim slept for at least five hours. > Kim slept for at least three hours.
+Kim saw # owls. > Kim saw owls.
+Kim , Lee and Ann saw each other. > Kim saw Ann.
+Two owls saw each other. > An owl saw an owl.
+The owls saw each other. > An owl saw an owl.
+Kim is building a wall. > A wall is being built.
 """
 CONTRADICTED = """
 None of the owls slept. > An owl slept.
@@ -74,6 +101,8 @@ An owl is not singing. > An owl is singing.
 No owl slept. > Every owl slept.
 Only some owls slept. > Every owl slept.
 All but two owls slept. > Every owl slept.
+An owl is singing and an owl is not singing. > No owl is singing.
+Mary owns a dog. It sang. > It did not sing.
 """
 OPEN = """
 Not all the owls slept. > No owl slept.
@@ -100,6 +129,31 @@ Every owl saw a mouse. > There is a mouse that every owl saw.
 Any owl who sings sleeps. > An owl sings.
 Few owls sing if it rains. > It rains.
 If Kim has a donkey , her donkey sleeps. > Kim has a donkey.
+An owl is singing and an owl is not singing. > A dog is sleeping.
+A dog is sleeping. > An owl is singing and an owl is not singing.
+Kim might be the thief. > Kim is the thief.
+The thief might be Kim. > Kim is a thief.
+Lee believes that the thief is Kim. > Kim is a thief.
+Paris is old. > Someone is old.
+The stone was moved. > Someone moved the stone.
+Mary owns a dog. An owl sang. > It sang.
+John slept. Every farmer feeds his donkey. > John has a donkey.
+Kim left before Lee sang. > Lee sang.
+Kim left before anyone sang. > Everyone sang.
+Kim ran faster than Lee danced. > Lee ran.
+Kim saw a picture of Lee. > Lee has a picture.
+Kim has a picture. > There is a picture of Kim.
+Kim saw a man with Lee. > A man has Lee.
+Kim has no donkey or her donkey sleeps. > Kim has a donkey.
+Every farmer who owns a donkey feeds the donkey. > There is a donkey.
+Every owl who sings sleeps. > An owl sings.
+One of Kim 's owls slept. > Kim 's owls slept.
+At most sixty percent of the owls slept. > Most owls slept.
+Kim slept for at most six hours. > Kim slept for five hours.
+Kim , Lee and Ann followed each other. > Kim followed Ann.
+Kim gave the owls to each other. > Lee slept.
+Kim is building a wall. > Kim built a wall.
+A wall is being built. > A wall was built.
 """
 ANSWERS = {
     problem: answer
@@ -132,6 +186,12 @@ def test_a_verdict_shows_its_formulas_and_the_axioms_that_it_needed(parser):
         ("Kim slept. Kim did not sleep.", "Lee slept.", "inconsistent"),
         ("Kim slept.", "Kim sang and did not sing.", "inconsistent"),
         ("Kim slept.", "Of the.", "no-parse"),
+        ("Kim is taller than Lee is old.", "Kim is taller than Lee.", "no-formula"),
+        ("2.5 percent of the owls slept.", "An owl slept.", "no-formula"),
+        ('"Kim slept?"', "Kim slept.", "no-formula"),
+        ("Kim slept?!", "Kim slept.", "no-formula"),
+        (["Kim slept.", " "], "Kim slept.", "no-formula"),
+        ("Kim is as tall as Lee is old.", "Kim is tall.", "no-formula"),
         ("Kim slept.", " ", "no-formula"),
         ("Kim slept.", "Does Kim sleep?", "no-formula"),
         ("Kim slept. " * 101, "Kim slept.", "no-formula"),
@@ -140,6 +200,13 @@ def test_a_verdict_shows_its_formulas_and_the_axioms_that_it_needed(parser):
 def test_what_is_not_settled_says_why(parser, premise, hypothesis, status):
     verdict = entails(parser, premise, hypothesis)
     assert (verdict.answer, verdict.status) == ("neutral", status) and verdict.cause
+
+
+def test_only_the_axioms_of_a_proof_are_tried_one_by_one(monkeypatch):
+    axioms, checks, check = [holds("owl", f"bo{n}") for n in range(300)], [], Prover.check
+    monkeypatch.setattr(Prover, "check", lambda *a, **k: checks.append(a) or check(*a, **k))
+    assert needed(axioms, [negation(axioms[7])], 2_000_000) == [axioms[7]]
+    assert len(checks) == 1
 
 
 def test_the_limit_gives_one_outcome_whatever_came_before(parser):

@@ -33,8 +33,9 @@ SIMPLE = {
     "only Kim slept": "sleep(kim) & all x.(sleep(x) -> (x = kim))",
     "two owls slept": "exists x y.(-(x = y) & owl(x) & sleep(x) & owl(y) & sleep(y))",
     "most owls hunt": r"most(\x.owl(x),\x.hunt(x))",
+    "at least two thirds of the owls hunt": r"share(2,3,\x.owl(x),\x.hunt(x))",
     "few owls sing": r"-many(\x.owl(x),\x.sing(x))",
-    "Kim 's owl slept": "exists x.(of(x,kim) & owl(x) & sleep(x))",
+    "Kim 's owl slept": "exists x.(have(kim,x) & owl(x) & sleep(x))",
     "Kim slept for two hours": (
         "exists x.(amount(x,2) & hour(x) & sleep(kim) & for(sleep(kim),x))"
     ),
@@ -82,13 +83,29 @@ SIMPLE = {
     "every owl fed itself": "all x.(owl(x) -> feed(x,x))",
     "Kim fed her": "feed(kim,she)",
     "every farmer loves his mother": (
-        "all x.(farmer(x) -> exists y.(of(y,x) & mother(y) & love(x,y)))"
+        "all x.(farmer(x) -> exists y.(have(x,y) & mother(y) & love(x,y)))"
     ),
     "every farmer who owns a donkey feeds it": (
         "all x y.(farmer(x) & donkey(y) & own(x,y) -> feed(x,y))"
     ),
     "if Kim saw Lee , he left": "see(kim,lee) -> leave(he)",
     "every farmer sleeps if he sings": "all x.(farmer(x) -> (sing(x) -> sleep(x)))",
+    "John sang and every farmer sleeps if he sings": (
+        "sing(john) & all x.(farmer(x) -> (sing(x) -> sleep(x)))"
+    ),
+    "every owl sleeps if he sings": "all x.(owl(x) -> (sing(x) -> sleep(x)))",
+    "John saw Mary and she left": "see(john,mary) & leave(mary)",
+    "Mary sang and he left": "sing(mary) & leave(he)",
+    "John sang and it left": "sing(john) & leave(it)",
+    "John saw Bo and she left": "see(john,bo) & leave(she)",
+    "Kim sang and he left and she slept": "sing(kim) & leave(kim) & sleep(she)",
+    "a table slept and he left": "exists x.(table(x) & sleep(x)) & leave(he)",
+    "Lee sang and John loves his mother": (
+        "sing(lee) & exists x.(have(john,x) & mother(x) & love(john,x))"
+    ),
+    "he loves him": "love(he,he_2)",
+    "John gave Mary herself": "give(john,mary,mary)",
+    "John gave Mary himself": "give(john,john,mary)",
     "Kim sang and so did Lee": "sing(kim) & sing(lee)",
     "Kim did not sing and neither did Lee": "-sing(kim) & -sing(lee)",
     "Kim sang and Lee did too": "sing(kim) & sing(lee)",
@@ -152,6 +169,51 @@ def test_so_is_a_second():
         r"< ? < ? The:NP/N mayor:N > < ? < (S\NP)/(S\NP) ,:, Kim:NP > left:S[dcl]\NP > >"
     )
     assert formula(tree, RULES, ENGLISH) == "exists x1.((mayor(x1) & (x1 = kim)) & leave(x1))"
+
+
+def test_almost_never_is_seldom():
+    adverb = r"((S\NP)/(S\NP))"
+    tree = derivation(
+        rf"< ? Kim:NP < ? < ? almost:{adverb}/{adverb} never:{adverb} > sings:S[dcl]\NP > >"
+    )
+    assert formula(tree, RULES, ENGLISH) == "-(sing(kim) & often(sing(kim)))"
+
+
+def test_at_most_as_tall_is_no_taller():
+    adjective = r"(S[adj]\NP)"
+    degree = f"({adjective}/{adjective})"
+    at_most = f"< ? at:{degree}/{degree} < ? most:{degree}/{degree} as:{degree} > >"
+    standard = rf"< ? as:({adjective}\{adjective})/NP Lee:NP >"
+    predicate = f"< ? < ? {at_most} tall:{adjective} > {standard} >"
+    tree = derivation(rf"< ? Kim:NP < ? is:(S[dcl]\NP)/{adjective} {predicate} > >")
+    assert formula(tree, RULES, ENGLISH) == "-more_tall(kim,lee)"
+
+
+MAIN = r"< ? Kim:NP left:S[dcl]\NP >"
+IN_CASE = r"< NP case:NP < NP\NP < S[dcl]/NP < S/(S\NP) Lee:NP > sang:(S[dcl]\NP)/NP > > >"
+
+
+@pytest.mark.parametrize(
+    ("tree", "form"),
+    [
+        (
+            rf"< ? < ? < ? Had:((S/S)/(S[pt]\NP))/NP Lee:NP > sung:S[pt]\NP > {MAIN} >",
+            "(sing(lee) -> leave(kim))",
+        ),
+        (
+            r"< S[dcl] < ? < ? Were:(S[dcl]/(S[adj]\NP))/NP Lee:NP > old:S[adj]\NP >"
+            f" < S[dcl][conj] ,:, {MAIN} > >",
+            "(old(lee) -> leave(kim))",
+        ),
+        (f"< ? < ? In:(S/S)/NP {IN_CASE} > {MAIN} >", "(sing(lee) -> leave(kim))"),
+        (
+            rf"< ? {MAIN} < ? in:(S\S)/NP {IN_CASE} > >",
+            "(leave(kim) & in%2Dcase(leave(kim),sing(lee)))",
+        ),
+    ],
+)
+def test_conditions_with_no_if(tree, form):
+    assert formula(derivation(tree), RULES, ENGLISH) == form
 
 
 def test_an_argument_cluster_is_two_givings():

@@ -12,6 +12,7 @@ from nltk.sem.logic import Expression
 from ccg_rnng import NoFormula, Templates, Tree, formula, read_treebank, rebranch, strategies
 from ccg_rnng.logic.formulas import EQUALS, free_variables, predications, sort_of
 from ccg_rnng.logic.terms import FormTooLarge
+from ccg_rnng.logic.tptp import annotated
 from ccg_rnng.resources import GRAMMAR
 from ccg_rnng.semantics.logical_forms import first_order_formula
 from tests.semantics import derivations as generated
@@ -27,6 +28,7 @@ SPECIAL = [
     if isinstance(entries, str)
     for entry in entries.split()
 ]
+REFUSALS = ("left out", "a degree", "a percentage", "in case", "each other")
 SEEDS = st.integers(0, 10_000).map(random.Random)
 
 
@@ -51,7 +53,7 @@ def assert_has_a_meaning(tree):
     try:
         assert not Expression.fromstring(formula(tree, RULES, ENGLISH)).free()
     except NoFormula as refusal:
-        assert "left out" in refusal.cause or "asks for a degree" in refusal.cause
+        assert any(cause in refusal.cause for cause in REFUSALS)
     return text
 
 
@@ -82,6 +84,11 @@ def test_other_parsers_derivations_have_meanings(real_data, name):
         assert formula(rebranch(tree, "left"), RULES, EVENTS) == assert_has_a_meaning(tree)
 
 
+def test_a_question_is_not_given_to_a_prover():
+    with pytest.raises(NoFormula, match="a question"):
+        first_order_formula(derived("does every owl sing", "S[q]"), RULES, EVENTS)
+
+
 def test_a_long_sentence_has_a_meaning():
     tree = derivation("Bo:NP")
     for _ in range(300):
@@ -89,6 +96,16 @@ def test_a_long_sentence_has_a_meaning():
         tree = combined(near, derivation("< ? an:NP/N owl:N >"), 0)
     tree = combined(derivation(r"slept:S[dcl]\NP"), tree, 0)
     assert formula(tree, RULES, EVENTS).count("owl") == 300
+    assert annotated("1", "axiom", first_order_formula(tree, RULES, EVENTS)).count("owl") == 300
+
+
+def test_a_long_list_can_be_written_for_a_prover():
+    tree = derivation("Bo:NP")
+    for number in range(600):
+        rest = Tree(C("NP[conj]"), (derivation(",:," if number else "and:conj"), tree))
+        tree = Tree(C("NP"), (derivation(f"Al{number}:NP"), rest))
+    tree = combined(derivation(r"slept:S[dcl]\NP"), tree, 0)
+    assert annotated("1", "axiom", first_order_formula(tree, RULES, EVENTS)).count("sleep") == 601
 
 
 @pytest.mark.parametrize("templates", [ENGLISH, EVENTS])

@@ -7,8 +7,10 @@ from ccg_rnng.semantics.english.auxiliaries import is_auxiliary, is_stranded, mo
 from ccg_rnng.semantics.english.complements import said_by
 from ccg_rnng.semantics.english.context import Context, connected
 from ccg_rnng.semantics.english.determiners import described
+from ccg_rnng.semantics.english.inversion import with_condition_apart
 from ccg_rnng.semantics.english.modifiers import (
     ADVERBIAL_QUESTIONS,
+    HAD_BY,
     NEGATIONS,
     conditions,
     prepositional,
@@ -42,13 +44,14 @@ _IGNORED = listed("vacuous") | listed("floating_quantifiers")
 
 def truth(clause: Phrase, context: Context) -> Formula:
     context.discourse.budget.spend()
+    clause = with_condition_apart(clause)
     if not isinstance(clause, Head | Modified | Coordination):
         return TRUE
     clause = raised(clause) or clause
     if unbound := [each for each in clause.shared if each not in context.entities]:
         return with_subject(unbound[0], clause, context)
     if clause.shared:
-        context = replace(context, subject=clause.shared[0])
+        context = replace(context, subject=clause.shared[0], objects=())
     if report := _as_report(clause):
         return truth(report, context)
     if isinstance(clause, Coordination):
@@ -96,6 +99,8 @@ def _modified(host: Phrase, modifier: Phrase, context: Context) -> Formula:
     adverb = "" if head.objects else head.word.lemma
     if _is_not_only(modifier, host):
         return truth(host, context)
+    if adverb == "never" and any(lemma_of(each) in ("almost", "nearly") for each in degrees):
+        adverb = "rarely"
     is_nor = adverb in ("neither", "nor") and head.word.inverts  # "neither did Lee"
     if adverb in NEGATIONS or modifier.text in NEGATIONS or is_nor:
         return _negated(host, modifier, context)
@@ -150,7 +155,7 @@ def _headed(head: Head, context: Context) -> Formula:
     if is_auxiliary(head):
         if word.tag == "VBD" and clause.feature == "ng" and lemma_of(clause.body) in _TELIC:
             return holds("in_progress", context.opaque().said_of(clause, subject))
-        return context.said_of(clause, subject)
+        return replace(context, is_progressive=word.form == "being").said_of(clause, subject)
     if word.lemma in _COMPLEMENTISERS or word.is_silent:
         return said_by(head, replace(context, subject=head.subject))
     if modal := modal_of(head):
@@ -172,7 +177,7 @@ def _question(head: Head, context: Context) -> Formula:
         discourse.last_predicate = gradable, ()
     kinds = [among(described(each), answer, inner.embedded()) for each in head.objects]
     if word.lemma == "whose":
-        owned = [silent("of", asked)]
+        owned = [silent(HAD_BY, asked)]
         body = inner.quantified(
             modified(Gap() if not head.objects else head.objects[0], owned),
             lambda x, at: at.said_of(clause, x),

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
@@ -40,12 +41,19 @@ class Mention(NamedTuple):
 
     position: int
     agreement: str
-    """`he`, `she`, `it` or `they`; `person` or `name` where that is all that is known; or empty."""
+    """Its pronoun; `person` or `name` where that is all that is known; or empty."""
     noun: str = ""
     lemmas: frozenset[str] = frozenset()
     is_definite: bool = False
     subject: Entity | None = None
     """That of its clause, which it cannot stand for: *Kim saw her* is not about Kim twice."""
+    objects: tuple[Entity, ...] = ()
+    """Nor can a pronoun stand for these, which come before it in its clause."""
+    may_be_person: bool = False
+    """Whether *he* and *she* may stand for it, though no list of people has its words."""
+    end: int = -1
+    is_possessive: bool = False
+    """Then it may stand for the subject after all, and does if they agree."""
 
 
 class Use(NamedTuple):
@@ -65,6 +73,8 @@ class Discourse:
     budget: Budget = field(default_factory=Budget)
     mentions: dict[Entity, Mention] = field(default_factory=dict)
     pronouns: dict[Variable, Mention] = field(default_factory=dict)
+    unbound: set[str] = field(default_factory=set)
+    """The pronouns that were left as constants."""
     uses: dict[Use, None] = field(default_factory=dict)
     compounds: dict[tuple[str, str], Formula] = field(default_factory=dict)
     """Pairs of words that a dictionary may have as one, by part of speech, as properties."""
@@ -84,6 +94,8 @@ class Discourse:
     """The constructions for which the formula says less than the sentence does."""
     describes_scene: bool = False
     """Whether it says what is going on now, so that all its events are at one time and place."""
+    is_in_scene: bool = False
+    """Whether the present sentence does."""
     last_predicate: tuple[Head, tuple[Phrase, ...]] | None = None
     """With its adjuncts, for *Lee did too*."""
     nouns: list[Word] = field(default_factory=list)
@@ -93,6 +105,14 @@ class Discourse:
     def names(self) -> list[str]:
         return [each for each in self.mentions if isinstance(each, str)]
 
+    @contextmanager
+    def granting_nothing(self, if_so: bool = True) -> Iterator[None]:
+        """For what rests on a supposition: *if Kim has a son, her son is tall* grants no son."""
+        presupposed, assumed = len(self.presupposed), len(self.assumed)
+        yield
+        if if_so:
+            del self.presupposed[presupposed:], self.assumed[assumed:]
+
 
 @dataclass(frozen=True)
 class Context:
@@ -100,6 +120,8 @@ class Context:
     entities: Mapping[Phrase, Entity] = field(default_factory=dict)
     """What the noun phrases and gaps whose scope we are in stand for."""
     subject: Phrase | None = None
+    objects: tuple[Entity, ...] = ()
+    """Those of the subject's verb that have been quantified so far."""
     adjuncts: tuple[Phrase, ...] = ()
     """Modifiers on their way down to the verb, inside whose event they belong."""
     is_negated: bool = False
@@ -108,6 +130,10 @@ class Context:
     """Whether *any* means *some* here, as it does under *not* and *if*."""
     follows_not: bool = False
     """Whether the negation to come is a *not*, after which *but* brings a correction."""
+    is_progressive: bool = False
+    """Whether the passive to come follows *being*."""
+    is_predicative: bool = False
+    """Whether the noun phrase to come follows *be*: Bo and Al are *Kim's owls* one at a time."""
     is_repeated: bool = False
     """Whether this is a verb phrase that stands in for one left out. It may not hold another."""
 
@@ -124,7 +150,9 @@ class Context:
 
     def embedded(self, is_downward: bool = False) -> Context:
         """For another clause, to which this one's adjuncts do not belong."""
-        return replace(self.opaque(is_downward), adjuncts=())
+        return replace(
+            self.opaque(is_downward), adjuncts=(), is_predicative=False, is_progressive=False
+        )
 
     def with_adjuncts(self, *adjuncts: Phrase) -> Context:
         return replace(self, adjuncts=adjuncts)
@@ -179,7 +207,11 @@ def connected(
     """A coordination of any kind, given the `meaning` of a conjunct."""
     kind, conjuncts = _CONJUNCTIONS.get(whole.conjunction, "and"), whole.conjuncts
     if kind == "or" or (kind == "nor" and context.is_negated):
-        return either(*[meaning(each, context) for each in conjuncts])
+        # "Either Kim has no son or her son is tall"
+        with context.discourse.granting_nothing(
+            kind == "or" and meaning is context.discourse.truth
+        ):
+            return either(*[meaning(each, context) for each in conjuncts])
     if whole.conjunction == "but" and context.follows_not and context.is_negated:
         *denied, correction = conjuncts  # "not an owl but a mouse"
         return either(

@@ -1,8 +1,7 @@
 """The stages of the grammar, run on a sentence, on a text, or on any node of a derivation."""
 
 import sys
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from ccg_rnng.ccg.category import Atom, Category
@@ -25,11 +24,11 @@ from ccg_rnng.logic.formulas import (
     parts,
 )
 from ccg_rnng.logic.notation import constant, read_meaning
-from ccg_rnng.logic.terms import LAMBDA, FormTooLarge, NoFormula, Term
-from ccg_rnng.semantics.english.anaphora import Anaphora
+from ccg_rnng.logic.terms import LAMBDA, NoFormula, Term, deep_recursion
+from ccg_rnng.semantics.english.anaphora import Anaphora, handed_on
 from ccg_rnng.semantics.english.clauses import truth
 from ccg_rnng.semantics.english.composition import Composition, Meaning
-from ccg_rnng.semantics.english.context import Context, Discourse, Mention
+from ccg_rnng.semantics.english.context import Context, Discourse
 from ccg_rnng.semantics.english.determiners import described
 from ccg_rnng.semantics.english.eventless import eventless
 from ccg_rnng.semantics.english.first_order import first_order, small_groups
@@ -39,10 +38,6 @@ from ccg_rnng.semantics.english.phrases import Phrase
 from ccg_rnng.semantics.english.quantifiers import quantified
 from ccg_rnng.semantics.english.words import Word
 from ccg_rnng.tree import Tree
-
-STYLES = ("english", "events")
-
-_MOST_NESTED_CALLS = 12_000
 
 Scope = tuple[tuple[str, int], ...]
 """Operators from the outside in, each with the number of the operand that leads on."""
@@ -63,12 +58,19 @@ class Reading(NamedTuple):
 
 
 def reading(
-    sentences: Sequence[Tree[Category]], rules: RuleSet, names: Sequence[str] = ()
+    sentences: Sequence[Tree[Category]],
+    rules: RuleSet,
+    earlier: Discourse | None = None,
+    later: Discourse | None = None,
 ) -> Reading:
-    """Of declarative sentences, whose pronouns may refer back to each other and to the `names`."""
+    """Of declarative sentences, whose pronouns may refer back to each other and to `earlier` names.
+
+    The formula also says what the pronouns that a `later` text leaves unbound stand for.
+    """
     discourse, clauses, first = Discourse(truth, quantified), [], 0
-    discourse.mentions |= dict.fromkeys(names, Mention(-1, "name"))
-    with _deep_recursion():
+    if earlier:
+        discourse.mentions |= {n: earlier.mentions[n]._replace(position=-1) for n in earlier.names}
+    with deep_recursion():
         for tree in sentences:
             if tree.label.arity or tree.label.target.name != "S":
                 raise NoFormula(f"it is parsed as {tree.label}, and not as a sentence")
@@ -76,11 +78,13 @@ def reading(
             clause = composition.phrase(_composed(tree, rules, composition))
             clauses.append(_sentence(clause, Context(discourse)))
             first += len(tree.leaves)
-        said, anaphora = both(*clauses), Anaphora(discourse)
+        pending = sorted(later.unbound) if later else []
+        said = both(*clauses, *[handed_on(each, first, discourse) for each in pending])
+        anaphora = Anaphora(discourse)
 
         def finished(*formulas: Formula) -> list[Formula]:
             """Less any that is about a variable of the sentence, and so says nothing alone."""
-            resolved = (anaphora.resolved(each) for each in formulas)
+            resolved = (anaphora.again(each) for each in formulas)
             return [first_order(each, discourse) for each in resolved if not free_variables(each)]
 
         resolved = anaphora.resolved(said)
@@ -107,7 +111,9 @@ def _scopes(formula: Formula) -> dict[str, set[Scope]]:
 
 def _sentence(clause: Phrase, context: Context) -> Formula:
     context.discourse.asides = asides = list[Formula]()
+    context.discourse.is_in_scene = False
     said = truth(clause, context)
+    context.discourse.describes_scene |= context.discourse.is_in_scene
     return both(*asides, said)
 
 
@@ -121,7 +127,7 @@ def term_of(tree: Tree[Category], rules: RuleSet, style: str, start: int = 0) ->
         Composition(discourse.budget, start, begins=not start),
         tree.label.with_conj(False),
     )
-    with _deep_recursion():
+    with deep_recursion():
         value = _composed(tree, rules, composition)
         holes = [_hole(at, each) for at, (_, each) in enumerate(reversed(category.arguments))]
         phrase = composition.phrase(value, *[composition.entry(hole) for hole in holes])
@@ -187,16 +193,3 @@ def _stated(tree: Tree[Category], words: Sequence[Word]) -> dict[str, Term]:
         if "meaning" in notes.get(word.written, ()) and "templates" not in notes[word.written]
         for symbol in (word.symbol, constant(word.form))
     }
-
-
-@contextmanager
-def _deep_recursion() -> Iterator[None]:
-    """Each noun phrase's scope is a call inside the last, so a long sentence goes deep."""
-    limit = sys.getrecursionlimit()
-    sys.setrecursionlimit(max(limit, _MOST_NESTED_CALLS))
-    try:
-        yield
-    except RecursionError:
-        raise FormTooLarge("its phrases are nested too deeply") from None
-    finally:
-        sys.setrecursionlimit(limit)

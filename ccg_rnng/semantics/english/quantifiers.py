@@ -9,7 +9,6 @@ from ccg_rnng.logic.formulas import (
     Formula,
     Variable,
     both,
-    equal,
     every,
     exists,
     free_variables,
@@ -26,15 +25,24 @@ from ccg_rnng.semantics.english.counting import (
     numbers_compared,
 )
 from ccg_rnng.semantics.english.determiners import Description, described
-from ccg_rnng.semantics.english.modifiers import conditions, prepositional, with_prepositions_whole
+from ccg_rnng.semantics.english.modifiers import (
+    HAD_BY,
+    conditions,
+    prepositional,
+    with_prepositions_whole,
+)
 from ccg_rnng.semantics.english.nouns import among
-from ccg_rnng.semantics.english.phrases import Coordination, Gap, Phrase, lemma_of, silent
+from ccg_rnng.semantics.english.phrases import Coordination, Gap, Phrase, head_of, lemma_of, silent
+from ccg_rnng.semantics.english.reciprocals import reciprocal
 from ccg_rnng.semantics.english.referents import mention, referent
 from ccg_rnng.semantics.english.words import listed
 
 _RECIPROCALS, _DEMONSTRATIVES = listed("reciprocals"), listed("demonstratives")
 _EXISTENTIAL = ("", "some", "the", "group")
-_DOWNWARD = ("no", "few", "at most", "fewer than", "under half", "at most half")
+_DOWNWARD = (
+    *("no", "few", "at most", "fewer than", "under half", "at most half"),
+    *("at most share", "fewer than share"),
+)
 
 Construal = Callable[[Description], Description]
 """How its clause bears on a subject: *owls hunt* is about owls in general."""
@@ -55,7 +63,7 @@ def quantified(
 
     context.discourse.budget.spend()
     if phrase.text in _RECIPROCALS and context.subject_entity:
-        return _reciprocal(context.subject_entity, context, bound)
+        return reciprocal([context.subject_entity, *context.objects], context, bound)
     if phrase.text in _DEMONSTRATIVES:
         return bound(phrase.text, context)
     return _quantified(described(phrase), context, bound, construal)
@@ -67,15 +75,11 @@ def all_quantified(
     """Each takes scope over those after it."""
     if not phrases:
         return scope(context)
-    return quantified(phrases[0], context, lambda _, at: all_quantified(phrases[1:], at, scope))
 
+    def rest(entity: Entity, inner: Context) -> Formula:
+        return all_quantified(phrases[1:], replace(inner, objects=(*inner.objects, entity)), scope)
 
-def _reciprocal(subject: Entity, context: Context, scope: Scope) -> Formula:
-    """*Each other* is another of those that the subject describes."""
-    found = [each for each, entity in context.entities.items() if entity == subject and each.words]
-    other, group = Variable(), described(found[-1] if found else Gap())
-    is_another = among(group, other, context.embedded()), negation(equal(other, subject))
-    return exists(other, *is_another, scope(other, context))
+    return quantified(phrases[0], context, rest)
 
 
 def _quantified(
@@ -92,7 +96,7 @@ def _quantified(
         )
     if whole.possessor:
         owner = Gap()
-        owned = replace(whole, possessor=None, modifiers=(*whole.modifiers, silent("of", owner)))
+        owned = replace(whole, possessor=None, modifiers=(*whole.modifiers, silent(HAD_BY, owner)))
         return quantified(
             whole.possessor,
             context,
@@ -124,6 +128,8 @@ def _determined(description: Description, context: Context, scope: Scope) -> For
     if description.force == "any":
         description = replace(description, force="some" if context.is_downward else "whichever")
     x, force = Variable(), description.force
+    if description.head.text in ("percent", "%", "cent") and _is_part(description):
+        context.discourse.approximations.append("it has a percentage that is rough or fractional")
     description = _with_others_excepted(description, context)
     if exemplified := _with_examples(description, context, scope):
         return exemplified
@@ -134,11 +140,32 @@ def _determined(description: Description, context: Context, scope: Scope) -> For
     ):
         return excepted
     context.discourse.mentions[x] = mention(description, context)
-    restrictor = among(
-        description, x, context.embedded(force in ("every", "whichever", *_DOWNWARD))
-    )
+    is_downward = force in ("every", "whichever", *_DOWNWARD)
+    # "Every owl that has a nest guards the nest" is a conditional, and no owl need have one.
+    is_conditional = is_downward and not description.is_definite and _has_clause(description)
+    with context.discourse.granting_nothing(is_conditional):
+        return _restricted(description, x, context, scope, is_downward)
+
+
+def _is_part(description: Description) -> bool:
+    """Whether it is so much *of the owls*, which no determiner has accounted for."""
+    found = _split_off("of", description)
+    return found is not None and described(found[1]).is_plural
+
+
+def _has_clause(description: Description) -> bool:
+    heads = map(head_of, with_prepositions_whole(description.modifiers))
+    return any(head and head.complements for head in heads)
+
+
+def _restricted(
+    description: Description, x: Variable, context: Context, scope: Scope, is_downward: bool
+) -> Formula:
+    force, restrictor = description.force, among(description, x, context.embedded(is_downward))
     if _is_maximal(description, x, restrictor, context):
-        description = replace(description, force=(force := "every"), number=None)
+        # What depends on a variable cannot be presupposed, so that there are any is asserted.
+        number = 1 if free_variables(restrictor) - {x} else None
+        description = replace(description, force=(force := "every"), number=number)
     if force == "no":
         body = scope(x, context.negating())
     else:
@@ -148,13 +175,13 @@ def _determined(description: Description, context: Context, scope: Scope) -> For
 
 
 def _is_maximal(description: Description, x: Variable, noun: Formula, context: Context) -> bool:
-    """*The owls* are all the owls. In a scene they are just those in view, and *Kim did not feed
-    the owls* says that she fed none."""
-    is_plain = description.force == "the" and description.is_plural and free_variables(noun) <= {x}
-    is_possessed = not all(each.words for each in description.modifiers)
-    return is_plain and not (
-        is_possessed or context.is_negated or context.discourse.describes_scene
-    )
+    """*The owls* are all the owls, and so for *Kim's owls*. In a scene they are just those in view,
+    and *Kim did not feed the owls* says that she fed none."""
+    if context.is_negated or context.is_predicative or context.discourse.is_in_scene:
+        return False
+    is_possessed = any(lemma_of(each) == HAD_BY for each in description.modifiers)
+    is_fixed = is_possessed or free_variables(noun) <= {x}
+    return description.force == "the" and description.is_plural and is_fixed
 
 
 def _with_others_excepted(description: Description, context: Context) -> Description:

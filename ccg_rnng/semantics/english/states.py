@@ -10,6 +10,7 @@ from ccg_rnng.semantics.english.determiners import described
 from ccg_rnng.semantics.english.modifiers import (
     CONTENT,
     DEGREES,
+    HAVE,
     conditions,
     prepositional,
     with_prepositions_whole,
@@ -53,10 +54,12 @@ def adjective(head: Head, context: Context) -> Formula:
         return both(
             found.said_of(holder, context), _state(_BE, holder, context.less(*found.phrases))
         )
+    if all(any(lemma_of(each) == "as" for each in side) for side in (degrees, context.adjuncts)):
+        context.discourse.approximations.append("what follows 'as' describes a degree")
     if head.objects:  # who is ten years old need not be old
         return holds(head.word.symbol, holder, *[context.entities[each] for each in head.objects])
     is_hedged = any(
-        lemma_of(each) in HEDGES and each.start < head.word.position for each in degrees
+        lemma_of(each) in (*HEDGES, "as") and each.start < head.word.position for each in degrees
     )
     state = _state(_BE if is_hedged else head, holder, context)
     return both(quality(head.word, degrees, holder, context), state)
@@ -71,9 +74,9 @@ def _grades(adjunct: Phrase) -> bool:
 
 
 def possession(have: Head, context: Context) -> Formula:
-    """*Have* is a relation, like *of* and *with*. An adjunct says where or how the thing is had."""
+    """*Have* is a relation, like *of*. An adjunct says where or how the thing is had."""
     owner, thing = context.entities[have.shared[0]], context.entities[have.objects[0]]
-    return both(holds("have", owner, thing), _state(_BE, thing, context))
+    return both(holds(HAVE, owner, thing), _state(_BE, thing, context))
 
 
 def copula(be: Head, context: Context) -> Formula:

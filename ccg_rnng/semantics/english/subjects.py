@@ -32,9 +32,9 @@ def with_subject(subject: Phrase, clause: Phrase, context: Context) -> Formula:
     """The clause's truth conditions, in the scope of a subject that is not yet quantified."""
     spine = Spine(clause)
     if expletive := _expletive(subject, spine):
-        context.discourse.describes_scene |= expletive == "there" and spine.is_present
+        context.discourse.is_in_scene |= expletive == "there" and spine.is_present
         return context.binding(subject, expletive).truth(clause)
-    context.discourse.describes_scene |= spine.is_in_view
+    context.discourse.is_in_scene |= spine.is_in_view
     leading = [each for each in context.adjuncts if _belongs_to(subject, each)]
     whole, context = modified(subject, leading), context.less(*leading)
 
@@ -42,7 +42,7 @@ def with_subject(subject: Phrase, clause: Phrase, context: Context) -> Formula:
         return inner.binding(subject, entity).truth(clause)
 
     if isinstance(clause, Head | Modified | Coordination) and subject is clause.shared[0]:
-        context = replace(context, subject=None)  # an outer subject is no rival of this one
+        context = replace(context, subject=None, objects=())  # outer ones are no rivals of this
     head, group = described(whole).head, Variable()
     if isinstance(head, Coordination) and head.conjunction == "and" and _is_collective(spine):
         parts = quantified(head, context.embedded(), lambda x, _: holds("part", x, group))

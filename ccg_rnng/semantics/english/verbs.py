@@ -16,7 +16,7 @@ from ccg_rnng.logic.formulas import (
     every,
     holds,
 )
-from ccg_rnng.semantics.english.adjectives import comparative_among, standard_of
+from ccg_rnng.semantics.english.adjectives import comparative_among, own_verb, standard_of
 from ccg_rnng.semantics.english.complements import eventuality, with_complements_gathered
 from ccg_rnng.semantics.english.context import VERB, Context
 from ccg_rnng.semantics.english.determiners import described
@@ -28,7 +28,10 @@ from ccg_rnng.semantics.english.words import Word, listed
 
 AGENT, THEME, RECIPIENT, HOLDER = "agent", "theme", "recipient", "holder"
 ROLES = (HOLDER, AGENT, THEME, RECIPIENT, CONTENT)
+CULMINATES = "culminates"
+"""Said of a crossing or a building, unless it is going on now."""
 
+_TELIC = listed("telic")
 _GIVING, _BENEFITING, _NAMING = listed("giving"), listed("benefiting"), listed("naming")
 _RAISING, _SEEKING = listed("raising_to_object"), listed("seeking")
 
@@ -88,7 +91,10 @@ def _event(verb: Head, context: Context, variable: Variable | None = None) -> Fo
     if is_passive and all(role != AGENT for role, _ in roles):
         context.discourse.agentless[verb.word.symbol] = None
     roles.sort(key=lambda role: ROLES.index(role[0]) if role[0] in ROLES else len(ROLES))
-    return eventuality(verb, roles, context, variable)
+    is_progressive = verb.word.feature == "ng" or context.is_progressive
+    is_going_on = is_progressive and context.discourse.is_in_scene
+    culminates = verb.word.lemma in _TELIC and not is_going_on
+    return eventuality(verb, roles, context, variable, [CULMINATES] * culminates)
 
 
 def _roles(verb: Head, context: Context) -> list[tuple[str, Entity]]:
@@ -119,13 +125,17 @@ def _note_compound(verb: Word, particle: Phrase, context: Context) -> None:
 
 def _compared(verb: Head, context: Context) -> Formula | None:
     """*Kim ran faster than Lee*: both ran, and each run of Kim was the faster."""
-    found, subject = comparative_among(context.adjuncts), verb.subject
+    found, subject = comparative_among(context.adjuncts, any_verb=True), verb.subject
     if not found or not subject:
         return None
     context, own, theirs = context.less(*found.phrases), Variable(EVENT), Variable(EVENT)
 
     def outdone(rival: Entity, inner: Context) -> Formula:
-        one, other = _event(verb, context, own), _event(verb, inner.binding(subject, rival), theirs)
+        one = _event(verb, context, own)
+        if rivals_verb := own_verb(found.phrases[1]):
+            other = _event(rivals_verb, inner.with_adjuncts(), theirs)
+        else:
+            other = _event(verb, inner.binding(subject, rival), theirs)
         if not (isinstance(one, Quantified) and isinstance(other, Quantified)):
             return one
         outdoes_all = every(theirs, other.body, found.relation.between(own, theirs))
