@@ -16,6 +16,7 @@ from ccg_rnng.logic.formulas import (
 )
 from ccg_rnng.semantics.english.context import Mention
 from ccg_rnng.semantics.english.grammar import Reading
+from ccg_rnng.semantics.english.verbs import AGENT
 
 
 class Side:
@@ -33,11 +34,6 @@ class Vocabulary:
         self.sides = Side(premises), Side(hypotheses)
         self.uses = list(dict.fromkeys(use for side in self.sides for use in side.uses))
         self.names = list(dict.fromkeys(name for each in readings for name in each.discourse.names))
-        self.people = [
-            name
-            for name in self.names
-            if any(_is_personal(each.discourse.mentions.get(name)) for each in readings)
-        ]
         self.describes_scene = any(each.discourse.describes_scene for each in readings)
         self.agentless = list(dict.fromkeys(v for e in readings for v in e.discourse.agentless))
         self.counts = [formula for each in readings for formula in each.counts]
@@ -48,6 +44,13 @@ class Vocabulary:
                 for formula in (each.formula, *each.assumed, *each.in_view)
             )
         )
+        agents = {x for atom in self.atoms if atom.predicate == AGENT for x in atom.arguments}
+        mentions = [each.discourse.mentions for each in readings]
+        self.people = [
+            name
+            for name in self.names
+            if any(_is_personal(own.get(name), name in agents) for own in mentions)
+        ]
         self.predicates: dict[str, dict[str, None]] = {}
         for atom in self.atoms:
             sorts = "".join([sort_of(argument) for argument in atom.arguments])
@@ -71,5 +74,6 @@ class Vocabulary:
             yield closed(ALL, variables, implies(holds(one, *variables), then))
 
 
-def _is_personal(name: Mention | None) -> bool:
-    return name is not None and name.agreement in ("he", "she", "person")
+def _is_personal(name: Mention | None, is_agent: bool) -> bool:
+    """No list has every name, and one that acts is seldom a place's."""
+    return name is not None and name.agreement in ("he", "she", "person", *["name"] * is_agent)

@@ -19,7 +19,7 @@ class LexiconParser:
     def parse_all(self, sentences, **_):
         for sentence in sentences:
             words = sentence.removesuffix(".").split()
-            if words[0] not in ("Kim", "Lee", "Ann", "Bo", "John", "Mary", "Paris"):
+            if words[0] not in ("Kim", "Zed", "Lee", "Ann", "Bo", "John", "Mary", "Paris"):
                 words[0] = words[0].lower()
             try:
                 yield Parse(derived(" ".join(words)))

@@ -42,6 +42,7 @@ Kim owns a donkey. It is old. > Kim owns an old donkey.
 Kim saw an owl. The owl slept. > Kim saw an owl who slept.
 Kim fed her donkey. > Kim has a donkey.
 Kim slept. > Someone slept.
+Zed slept. > Someone slept.
 An owl is singing in a barn. > A singing owl is singing.
 A man is singing. > A singer is singing.
 Nobody but Kim slept. > Kim slept.
@@ -135,6 +136,7 @@ Kim might be the thief. > Kim is the thief.
 The thief might be Kim. > Kim is a thief.
 Lee believes that the thief is Kim. > Kim is a thief.
 Paris is old. > Someone is old.
+Kim saw Lyon. > Kim saw someone.
 The stone was moved. > Someone moved the stone.
 Mary owns a dog. An owl sang. > It sang.
 John slept. Every farmer feeds his donkey. > John has a donkey.

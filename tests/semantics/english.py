@@ -12,7 +12,7 @@ WORDS = {
     "unicorn none nobody someone everyone anyone something nothing one two mother "
     "elephant hat man stone wall picture percent other "
     "singer puppy dog hours table everything half meat boat woman thirds donkeys",
-    "NP": "Kim Lee Ann Bo John Mary Paris "
+    "NP": "Kim Lee Ann Bo Zed John Mary Paris Lyon "
     "he she it him her itself herself himself they them some all",
     "NP[thr]": "there",
     "NP[nb]/N": "a an the every each no some any both his her neither",
