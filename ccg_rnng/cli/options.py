@@ -58,7 +58,8 @@ def rules_option(purpose: str, otherwise: str) -> Callable[[Command], Command]:
 
 def hardware_options(command: Command) -> Command:
     threads = click.option("--threads", type=click.IntRange(1), help="CPU threads.  [default: all]")
-    device = click.option("--device", help="cpu, cuda, cuda:1...  [default: a GPU if there is one]")
+    usual = "a GPU if there is one, but for search the CPU"
+    device = click.option("--device", help=f"cpu, cuda, cuda:1...  [default: {usual}]")
     return device(threads(command))
 
 

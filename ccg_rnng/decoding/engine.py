@@ -80,10 +80,9 @@ class Engine:
         widest = max(settings.beam, settings.word_beam)
         budget = min(_HYPOTHESES_IN_BATCH // widest, _MOST_WORDS_IN_BATCH)
         weight = partial(_weight, full_price=max(budget // _ENOUGH_SENTENCES, _USUAL_LENGTH))
-        device = self.model.network.action_bias.device
-        if device.type == "cuda":
+        if self.model.network.action_bias.is_cuda:
             budget *= _GPU_BATCH_SCALE
-        processes, group = usable_processes(device), self._process_group
+        processes, group = usable_processes(self.model.network), self._process_group
         return in_batches(
             map(Sentence.of, sentences), handle_fitting, weight, budget, processes, group
         )

@@ -5,7 +5,7 @@ as in Kuncoro et al. (2017). docs/model.md has the equations, and an attribute's
 of its saved tensors.
 """
 
-from typing import Protocol
+from typing import Protocol, cast
 
 import numpy as np
 import torch
@@ -98,6 +98,13 @@ class Network(nn.Module):
     @property
     def word_model(self) -> WordModel | None:
         return self.tilt or self.speller
+
+    @property
+    def pretrained_part(self) -> nn.Module | None:
+        """It may be on another device than the rest. A language model runs where its tables are."""
+        if self.pretrained:
+            return cast(nn.Module, self.pretrained.encoder)
+        return self.tilt.tables if self.tilt else None
 
     @property
     def has_proposal(self) -> bool:

@@ -82,7 +82,7 @@ class PretrainedEncoder(ContextEncoder):
     def frozen(self) -> Self:
         """For search, with any adapters merged into the weights."""
         twin = copy(self)
-        twin._autocast = self.parses_in_bfloat16 and has_bfloat16(self.end.device)
+        twin._autocast = self.parses_in_bfloat16 and has_bfloat16(self.encoder.device)
         encoder = frozen_copy(self.encoder, torch.bfloat16 if twin._autocast else None)
         twin._modules = self._modules | {"encoder": encoder.eval()}
         return twin
@@ -123,14 +123,14 @@ class PretrainedEncoder(ContextEncoder):
         bounds = zip(text.starts, text.starts + text.lengths, strict=True)
         by_sentence = (list(chain(*by_position[start:end])) for start, end in bounds)
         windows = [window for tokens in by_sentence for window in self._windows(tokens)]
-        inputs, device = [tokens for tokens, _ in windows], self.end.device.type
+        inputs, device = [tokens for tokens, _ in windows], self.encoder.device.type
         with torch.autocast(device, torch.bfloat16) if self._autocast else nullcontext():
             states, offsets = encode(self.encoder, inputs, self._tokenizer.pad_token_id or 0)
         rows = [offset + i for offset, (_, own) in zip(offsets, windows, strict=True) for i in own]
         sizes = np.array([len(tokens) for tokens in by_position])
         words = Ragged(np.array(rows), starts_of(sizes), sizes)
-        contexts = bag_sums(states.to(self.end.dtype), words, 1 / sizes[words.owners])
-        is_end = to_device(sizes == 0, states)
+        contexts = bag_sums(states.to(self.end), words, 1 / sizes[words.owners])
+        is_end = to_device(sizes == 0, contexts)
         return self.project(contexts + is_end[:, None] * self.end, text, rate)
 
     def _windows(self, tokens: list[int]) -> Iterator[tuple[list[int], range]]:

@@ -72,7 +72,9 @@ class Parser(Measuring):
                 Parser, LanguageModelAlone(source.removeprefix(PREFIX), where, process_group)
             )
         model = load_model(source)
-        model.network.to(where)
+        # Search waits for the host at every step, and is not known to gain by a GPU.
+        if part := model.network if device else model.network.pretrained_part:
+            part.to(where)
         return Parser(model, process_group)
 
     def __reduce__(self) -> tuple[Any, ...]:

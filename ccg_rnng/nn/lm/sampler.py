@@ -58,7 +58,7 @@ class LanguageModelSampler(NetworkScorer):
         self, hypotheses: list[Hypothesis], random: np.random.Generator
     ) -> tuple[list[str], list[Subtree]]:
         before = [self._written(hypothesis) for hypothesis in hypotheses]
-        tilts = self._tilt(tensor_of(self._features(hypotheses)))
+        tilts = self._tilt(tensor_of(self._features(hypotheses))).to(self._kinds.device)
         texts, drawn = self._draw_tokens([each.prefix for each in before], tilts, random)
         after = [_extended(each.tokens, text) for each, text in zip(before, texts, strict=True)]
         # The tokenizer may split the text otherwise than it was drawn.
