@@ -172,11 +172,15 @@ def test_released_models_open_and_score_as_they_did(name, monkeypatch):
     """Never remake these: a release that cannot pass needs a migration."""
     if (RELEASED / name / "pretrained").exists():
         pytest.importorskip("transformers")
-        monkeypatch.chdir(RELEASED / name)  # from where the model names its encoder's folder
+        monkeypatch.chdir(RELEASED / name)  # from where the model names that folder
     expected = json.loads((RELEASED / name / "expected.json").read_text())
-    parse = Parser.load(RELEASED / name).parse(expected["sentence"])
+    parser = Parser.load(RELEASED / name)
+    parse = parser.parse(expected["sentence"])
     assert str(parse.tree) == expected["tree"]
     assert parse.log_prob == pytest.approx(expected["log_prob"], abs=1e-3)
+    if passage := expected.get("passage"):
+        bits = [row.surprisal for row in parser.surprisal(passage, beam=100)]
+        assert bits == pytest.approx(expected["surprisal"], abs=1e-3)
 
 
 def test_half_precision_halves_the_weights_and_keeps_the_scores(trained):

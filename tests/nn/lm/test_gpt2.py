@@ -29,11 +29,3 @@ def test_the_joint_search_rescues_a_garden_path(parser):
     [scored] = score_trees(parser.model, [parse.tree])
     assert parse.word_log_prob == pytest.approx(scored.words.sum(), abs=1e-2)
     assert parse.log_prob == pytest.approx(scored.words.sum() + scored.actions.sum(), abs=1e-2)
-
-
-def test_it_parses_as_it_did_when_it_was_released(parser):
-    """This is the fixture for format 3 with a language model."""
-    parse = parser.parse("The farmer didn't sell the horse.")
-    tree = parse.tree
-    assert parse.log_prob == pytest.approx(-36.050, abs=5e-3)
-    assert (str(tree.label), str(tree.leaves[4].label)) == ("S[dcl]", r"(S[b]\NP)/NP")
