@@ -14,13 +14,14 @@ import random
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
-from functools import cache, cached_property
+from functools import cache, cached_property, partial
+from itertools import groupby
 from pathlib import Path
 from typing import Any
 
 from generator import informal, made_sentences
 from held_out import HeldOut
-from open_text import open_text
+from open_text import open_passages, open_text
 from warm_start import warm_start
 
 from ccg_rnng import Parser, Tree, read_treebank, train, treebank_to_ccg, write_treebank
@@ -49,25 +50,34 @@ TEACHER_PASSES = [
 STUDENT = {
     "epochs": 1,
     "optimizer": "muon",
-    "learning_rate": 3e-3,
     "batch_size": 256,
     "dropout": 0.1,
     "word_dropout": 0.05,
 }
+STUDENT_PASSES = [{"learning_rate": 3e-3}, {"learning_rate": 1.5e-3}]
 GENERATIVE = {
     "language_model": "openai-community/gpt2",
+    "size": 160,
+    "layers": 1,
+    "reader_layers": 2,
     "structured_categories": True,
+}
+GENERATIVE_PASS = {
     "tagging": 0.0,
     "bucketed": False,
-    "epochs": 5,
-    "half_precision": True,
+    "epochs": 1,
+    "batch_size": 64,
+    "dropout": 0.15,
+    "learning_rate": 2e-3,
 }
+AGAINST_RIVALS = {"rivals": 3.0, "learning_rate": 1e-3, "batch_size": 32, "half_precision": True}
+PROPOSAL = {"proposal_only": True, "epochs": 2, "half_precision": True}
 
-MADE_SENTENCES = 20_000  # for each seed
+MADE_SENTENCES, MADE_FOR_PROPOSAL = 20_000, 12_000  # the first for each seed
 # Of short sentences, this share also comes in lower case or without its stop.
 SHORT, INFORMAL_SHARE = 12, 0.2
-PARTS_OF_TEXT, LABELLED_PARTS = 12, 2  # each is saved when it has been labelled
-LONGEST = 70
+PARTS_OF_TEXT, PARTS_OF_PASSAGES = 12, 24  # each is saved once it is labelled
+LONGEST, SENTENCES_IN_PASSAGE = 70, 30
 # A rarer category is most often a slip of the annotator's or the converter's.
 FEWEST_USES = 3
 # In nats a word. About a twentieth of the teacher's parses fall below it.
@@ -93,13 +103,31 @@ class Recipe:
     def english_roberta(self) -> Path:
         return self.teacher(len(TEACHER_PASSES))
 
+    def student(self, passes: int) -> Path:
+        init = self.student(passes - 1) if passes > 1 else self._student_at_the_start()
+        settings = STUDENT | SHIPPED | STUDENT_PASSES[passes - 1]
+        own_share = partial(self._student_trees, passes - 1)
+        return self._model(f"student-{passes}", own_share, init=init, **settings)
+
     def english(self) -> Path:
-        init = self._student_at_the_start()
-        return self._model("english", self._student_trees, init=init, **STUDENT | SHIPPED)
+        return self.student(len(STUDENT_PASSES))
 
     def english_gpt2(self) -> Path:
-        """Biomedical text and made questions would skew what it expects of ordinary English."""
-        return self._model("english-gpt2", self._training_masc, **GENERATIVE)
+        """Only the proposal model sees made sentences: they would skew the joint probabilities,
+        as biomedical text would."""
+        masc = cache(lambda: without_rare_categories(self._training_masc()))
+
+        def natural() -> Trees:
+            return masc() + without_rare_categories(self.trees("passages", 0))
+
+        def with_made() -> Trees:
+            return natural() + self.trees("made", 2)[:MADE_FOR_PROPOSAL]
+
+        one_pass = partial(self._model, cache=self.work / "reading", **GENERATIVE_PASS)
+        model = one_pass("gpt2-masc", masc, **GENERATIVE)
+        model = one_pass("gpt2-passages", natural, init=model, epochs=2)
+        model = one_pass("gpt2-rivals", natural, init=model, **AGAINST_RIVALS)
+        return one_pass("english-gpt2", with_made, init=model, **PROPOSAL)
 
     def _training_masc(self) -> Trees:
         return [tree for i, tree in enumerate(self.trees("masc")) if not is_for_tuning(i)]
@@ -108,15 +136,15 @@ class Recipe:
         """CRAFT is the larger corpus and the narrower, so only half goes with all of MASC."""
         return self._training_masc() + self.trees("craft")[half::2]
 
-    def _student_trees(self) -> Trees:
-        labelled = [tree for part in range(LABELLED_PARTS) for tree in self.trees("labelled", part)]
-        return self._with_made_sentences(self._treebanks(half=0) + labelled, seeds=[0, 1])
+    def _student_trees(self, share: int) -> Trees:
+        parts = [2 * share, 2 * share + 1]
+        labelled = [tree for part in parts for tree in self.trees("labelled", part)]
+        return self._with_made_sentences(self._treebanks(half=share) + labelled, seeds=parts)
 
     def _student_at_the_start(self) -> Path:
         if not ((folder := self.work / "warm-start") / WEIGHTS).exists():
             with collector_paused():
-                trees = without_rare_categories(self._student_trees())
-                model = warm_start(load_model(self.options.earlier), trees)
+                model = warm_start(load_model(self.options.earlier), self._student_trees(0))
             folder.mkdir(exist_ok=True)
             save_description(model, folder)
             save_weights(model.network, folder)
@@ -124,13 +152,13 @@ class Recipe:
 
     def _with_made_sentences(self, natural: Trees, seeds: Sequence[int]) -> Trees:
         made = [tree for seed in seeds for tree in self.trees("made", seed)]
-        return natural + informal_copies(natural, seeds[0]) + made
+        return without_rare_categories(natural + informal_copies(natural, seeds[0]) + made)
 
     def _model(self, name: str, choose: Any, **settings: Any) -> Path:
         folder, done = self.work / name, self.work / f"{name}.done"
         if not done.exists():
             with collector_paused():
-                trees = without_rare_categories(choose())
+                trees = choose()
                 dev = [tree for i, tree in enumerate(self.trees("masc")) if is_for_tuning(i)]
             precision = self.options.precision
             train(trees, dev, out=folder, resume=True, precision=precision, **COMMON | settings)
@@ -150,7 +178,7 @@ class Recipe:
         ]
 
     def _masc(self) -> Iterator[Tree[Any]]:
-        trees = treebank_to_ccg(read_treebank(self.options.masc, traces=True))
+        trees = treebank_to_ccg(in_passages(read_treebank(self.options.masc, traces=True)))
         # MASC writes a slash as $$.
         return (respelled(tree, (word.replace("$$", "/") for word in tree.words)) for tree in trees)
 
@@ -166,6 +194,20 @@ class Recipe:
         texts = self._open_text[part::PARTS_OF_TEXT]
         return (parse.tree for parse in self._labeller.parse_all(texts))
 
+    def _passages(self, part: int) -> Iterator[Tree[Any]]:
+        """Likewise, of the running text."""
+        texts = {
+            f"passage{part}-{i}.{j}": text
+            for i, passage in enumerate(self._open_passages[part::PARTS_OF_PASSAGES], 1)
+            for j, text in enumerate(passage.splitlines(), 1)
+        }
+        parses = self._labeller.parse_all(texts.values())
+        return (parse.tree.noted(id=name) for name, parse in zip(texts, parses, strict=True))
+
+    @cached_property
+    def _open_passages(self) -> list[str]:
+        return [passage.text for passage in open_passages(self.options.texts, self.held_out)]
+
     @cached_property
     def _open_text(self) -> list[str]:
         return [sentence.text for sentence in open_text(self.options.texts, self.held_out)]
@@ -180,6 +222,13 @@ class Recipe:
 def is_for_tuning(number: int) -> bool:
     """A thirtieth of MASC, in runs of 50 sentences, chooses the epoch. No test set does."""
     return number // 50 % 30 == 0
+
+
+def in_passages(trees: Iterable[Tree[Any]]) -> Iterator[Tree[Any]]:
+    """A longer passage would overflow the language model's window, and be read twice."""
+    for file, own in groupby(trees, lambda tree: Path(tree.notes["file"]).name):
+        for i, tree in enumerate(own):
+            yield tree.noted(id=f"{file}-{i // SENTENCES_IN_PASSAGE + 1}.{i + 1}")
 
 
 def informal_copies(trees: Trees, seed: int) -> Trees:
@@ -220,7 +269,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("work", type=Path, help="a folder for the models and what leads to them")
     parser.add_argument("--masc", type=Path, required=True, help="MASC's Penn trees to train on")
-    parser.add_argument("--craft", type=Path, help="CRAFT's Penn trees")
+    parser.add_argument("--craft", type=Path, required=True, help="CRAFT's Penn trees")
     parser.add_argument("--texts", type=Path, help="the open texts' repositories")
     parser.add_argument("--earlier", type=Path, help="release 0.2.0's english, to start from")
     parser.add_argument("--held-out", type=Path, nargs="+", required=True, help="test sets")
@@ -229,10 +278,10 @@ def main() -> None:
         "--precision", default="auto", help="bf16 also speeds the teacher's parsing"
     )
     options = parser.parse_args()
-    if options.models != ["english-gpt2"] and not options.craft:
-        parser.error("all models but english-gpt2 need --craft")
-    if "english" in options.models and not (options.texts and options.earlier):
-        parser.error("english needs --texts and --earlier")
+    if options.models != ["english-roberta"] and not options.texts:
+        parser.error("all models but english-roberta need --texts")
+    if "english" in options.models and not options.earlier:
+        parser.error("english needs --earlier")
     logging.basicConfig(format="%(asctime)s %(message)s")
     logging.getLogger("ccg_rnng").setLevel(logging.INFO)
     # In bfloat16 a CPU compiles a kernel for each of an encoder's shapes, and keeps too few.
