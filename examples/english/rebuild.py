@@ -73,7 +73,8 @@ GENERATIVE_PASS = {
 AGAINST_RIVALS = {"rivals": 3.0, "learning_rate": 1e-3, "batch_size": 32, "half_precision": True}
 PROPOSAL = {"proposal_only": True, "epochs": 2, "half_precision": True}
 
-MADE_SENTENCES, MADE_FOR_PROPOSAL = 20_000, 12_000  # the first for each seed
+MADE_SENTENCES = 20_000  # for each seed
+FOR_PROPOSAL = 13_000  # natural sentences, and as many made ones
 # Of short sentences, this share also comes in lower case or without its stop.
 SHORT, INFORMAL_SHARE = 12, 0.2
 PARTS_OF_TEXT, PARTS_OF_PASSAGES = 12, 24  # each is saved once it is labelled
@@ -121,7 +122,7 @@ class Recipe:
             return masc() + without_rare_categories(self.trees("passages", 0))
 
         def with_made() -> Trees:
-            return natural() + self.trees("made", 2)[:MADE_FOR_PROPOSAL]
+            return masc()[:FOR_PROPOSAL] + self.trees("made", 2)[:FOR_PROPOSAL]
 
         one_pass = partial(self._model, cache=self.work / "reading", **GENERATIVE_PASS)
         model = one_pass("gpt2-masc", masc, **GENERATIVE)
