@@ -5,7 +5,7 @@ from itertools import islice
 from typing import TYPE_CHECKING
 
 from ccg_rnng.ccg.category import Category
-from ccg_rnng.entailment.deciding import Parses, decide
+from ccg_rnng.entailment.deciding import MARGIN, Parses, decide
 from ccg_rnng.entailment.limits import DEFAULT_LIMIT, DEFAULT_PARSES, MAX_SENTENCES
 from ccg_rnng.entailment.problems import NEUTRAL, Problem
 from ccg_rnng.entailment.prover import require_prover
@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from ccg_rnng.parser import Parser
 
 _DECLARATIVE = Category.parse("S[dcl]")
+_SEARCH_MARGIN = MARGIN + 1  # a parse may end nearer to the best than it once was
 _PROBLEMS_AT_ONCE = 256
 
 
@@ -61,7 +62,7 @@ def entails_all(
         faults = [_fault(each, *sides) for each, sides in zip(batch, texts, strict=True)]
         sound = (sides for sides, fault in zip(texts, faults, strict=True) if not fault)
         sentences = list(dict.fromkeys(s for sides in sound for side in sides for s in side))
-        found = parser.parse_all(sentences, nbest=parses, root=_DECLARATIVE)
+        found = parser.parse_all(sentences, nbest=parses, root=_DECLARATIVE, margin=_SEARCH_MARGIN)
         trees: dict[str, Parses] = {
             sentence: [each.tree for each in best.nbest]
             for sentence, best in zip(sentences, found, strict=True)
