@@ -28,6 +28,7 @@ from ccg_rnng import (
 from ccg_rnng.entailment.scores import Scores, by_section
 from ccg_rnng.entailment.wordnet import wordnet_thesaurus
 from ccg_rnng.semantics.logical_forms import first_order_formula
+from ccg_rnng.semantics.marks import is_asked
 
 DATA = Path(os.environ.get("CCG_RNNG_DATA", Path(__file__).parents[2] / "shared" / "data"))
 # Those on which ccg2lambda reports: all but anaphora, ellipsis and temporal reference.
@@ -70,7 +71,7 @@ def coverage(parser, options):
     for name in ("masc/dev", "genia/dev.ptb"):
         sentences, counts = [tree.words for tree in read_treebank(DATA / name)], Counter()
         for parse in parser.parse_all(sentences):
-            if str(parse.tree.label) == "S[dcl]":
+            if str(parse.tree.label) == "S[dcl]" and not is_asked(" ".join(parse.tree.words)):
                 counts["declaratives"] += 1
                 for key, form, templates in (
                     ("closed and first-order in events", first_order_formula, events),

@@ -4,6 +4,7 @@ import unicodedata
 from itertools import takewhile
 
 _STOPS = set(".,;:!?\"'`…。、，．；：！？¡¿")
+_QUOTES = tuple("\"'`“”‘’")
 _BRACKETS_AND_DASHES = {"Ps", "Pe", "Pi", "Pf", "Pd"}
 
 
@@ -15,10 +16,12 @@ def is_punctuation(word: str) -> bool:
 
 
 def is_asked(sentence: str) -> bool:
-    """Whether a question mark is among those that end it.
+    """Whether a question mark is among those that end it, and not just a speech within it.
 
-    >>> is_asked('"Kim left?!"'), is_asked('"Who left?" Kim asked.')
-    (True, False)
+    >>> list(map(is_asked, ['"Kim left?!"', '"Who left?" Kim asked.', 'Kim asked, "Who left?"']))
+    [True, False, False]
     """
     ending = takewhile(lambda sign: sign.isspace() or is_punctuation(sign), reversed(sentence))
+    if not sentence.lstrip().startswith(_QUOTES):
+        ending = takewhile(lambda sign: sign not in _QUOTES, ending)
     return not {"?", "？"}.isdisjoint(ending)
