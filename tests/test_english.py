@@ -57,6 +57,11 @@ def test_they_find_who_did_what(either, sentence, head, slot, argument):
     assert (head, slot, argument) in found
 
 
+def test_an_apposition_may_lack_its_second_comma(english):
+    tree = english.parse("The mayor, Ida Lund wanted to close the harbour.").tree
+    assert ("NP", 0, 5) in [(str(node.label), start, end) for node, start, end in tree.spans()]
+
+
 def test_they_give_parts_of_speech(either):
     leaves = either.parse("The ducks saw a saw.").tree.leaves
     assert [leaf.notes["tag"] for leaf in leaves] == ["DT", "NNS", "VBD", "DT", "NN", "."]
@@ -71,7 +76,7 @@ def test_they_are_small_enough_to_ship(name, most):
 
 def test_it_still_scores_as_documented(english, real_data):
     report = english.evaluate(read_treebank(real_data / "geometry/geo-dev.auto"))
-    assert report.as_dict()["dependency_f1"] > 72
+    assert report.as_dict()["dependency_f1"] > 73.5
 
 
 def test_it_can_be_evaluated_on_derivations_that_are_not_its_own(english):

@@ -29,3 +29,14 @@ def test_the_joint_search_rescues_a_garden_path(parser):
     [scored] = score_trees(parser.model, [parse.tree])
     assert parse.word_log_prob == pytest.approx(scored.words.sum(), abs=1e-2)
     assert parse.log_prob == pytest.approx(scored.words.sum() + scored.actions.sum(), abs=1e-2)
+
+
+def test_it_parses_a_reduced_relative(parser):
+    tree = parser.parse("The horse raced past the barn fell.").tree
+    assert [str(tree.leaves[i].label) for i in (2, 6)] == [r"S[pss]\NP", r"S[dcl]\NP"]
+
+
+def test_by_default_it_remembers_the_sentence_before(parser):
+    text = "Ida bought a theodolite. She cleaned the theodolite."
+    remembered, afresh = (parser.surprisal(text, window=w)[-2] for w in (None, "sentence"))
+    assert remembered.surprisal < afresh.surprisal - 8
