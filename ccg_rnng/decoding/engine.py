@@ -43,6 +43,7 @@ class Engine:
         self.model, self._process_group = model, process_group
         network = model.network
         self._frozen = FrozenNetwork(network)
+        self._is_on_cpu = all(each.is_cpu for each in (*network.parameters(), *network.buffers()))
         self.tagger = network.tagger and FrozenTagger(network, model.grammar.lexical_labels)
 
     def automata(self, consistent: bool, root: frozenset[int] | None = None) -> list[Automaton]:
@@ -82,7 +83,7 @@ class Engine:
         weight = partial(_weight, full_price=max(budget // _ENOUGH_SENTENCES, _USUAL_LENGTH))
         if self.model.network.action_bias.is_cuda:
             budget *= _GPU_BATCH_SCALE
-        processes, group = usable_processes(self.model.network), self._process_group
+        processes, group = usable_processes(self._is_on_cpu), self._process_group
         return in_batches(
             map(Sentence.of, sentences), handle_fitting, weight, budget, processes, group
         )

@@ -23,10 +23,9 @@ _SMALLEST_SHARE = 8
 _WORDS_ALIKE = 2
 
 
-def usable_processes(network: torch.nn.Module) -> int:
+def usable_processes(is_on_cpu: bool) -> int:
     """Only Linux forks safely once PyTorch is loaded, and only without CUDA."""
     can_fork = sys.platform == "linux" and not multiprocessing.current_process().daemon
-    is_on_cpu = all(each.is_cpu for each in (*network.parameters(), *network.buffers()))
     return torch.get_num_threads() if can_fork and is_on_cpu else 1
 
 
