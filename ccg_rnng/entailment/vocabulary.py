@@ -76,4 +76,5 @@ class Vocabulary:
 
 def _is_personal(name: Mention | None, is_agent: bool) -> bool:
     """No list has every name, and one that acts is seldom a place's."""
-    return name is not None and name.agreement in ("he", "she", "person", *["name"] * is_agent)
+    kind = name.agreement if name else ""
+    return kind in ("he", "she", "person") or (kind == "name" and is_agent)
